@@ -1,0 +1,17 @@
+#pragma once
+
+#include <marshlight/video/surface.h>
+
+#include <memory>
+
+#include "video/backend.h"
+
+namespace marsh {
+
+class JobPool;
+
+/// `presenter` is null where there is no window. Throws Error if the CPU lacks the instruction set asked for.
+std::unique_ptr<Backend> createSoftwareBackend(std::unique_ptr<PixelPresenter> presenter, JobPool& jobs,
+                                               SimdLevel simd);
+
+}  // namespace marsh

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <marshlight/video/driver_type.h>
+#include <marshlight/video/material.h>
+#include <marshlight/video/mesh.h>
+#include <marshlight/video/view.h>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace marsh {
+
+class Backend;
+class JobPool;
+class Logger;
+
+inline constexpr Color kDefaultBackground = Color::fromRgb(0x2b2f36);
+
+/// What one frame handed to the backend. Every driver counts alike.
+struct FrameStatistics {
+  std::uint64_t drawCalls = 0;
+  std::uint64_t instances = 0;
+  std::uint64_t triangles = 0;
+  std::uint64_t lines = 0;
+  std::uint64_t points = 0;
+};
+
+/// Draws frames, the same on every backend. A call that is out of order or has a bad argument throws `Error`.
+class VideoDriver {
+ public:
+  /// Devices make their own driver: see `createDevice`.
+  VideoDriver(std::unique_ptr<Backend> backend, Size size, JobPool& jobs, Logger& logger);
+  VideoDriver(const VideoDriver&) = delete;
+  VideoDriver& operator=(const VideoDriver&) = delete;
+  ~VideoDriver();
+
+  /// Never `Auto`.
+  [[nodiscard]] DriverType getType() const;
+  /// What draws, in words: the GPU and its API version, or the instruction set and thread count.
+  [[nodiscard]] std::string getDescription() const;
+  [[nodiscard]] Size getScreenSize() const;
+  /// The size of what is being drawn into: the render target, or else the screen.
+  [[nodiscard]] Size getTargetSize() const;
+  /// Changes the size of the screen, between frames. A device calls this when its window changes. While the size is
+  /// empty, nothing is drawn to the screen.
+  void resize(Size size);
+
+  /// Starts a frame, with the screen cleared to `background`.
+  void beginScene(Color background = kDefaultBackground);
+  /// Draws what was submitted, and shows it.
+  void endScene();
+
+  /// Sends the draws that follow to `target`, which is cleared to `background`. Null returns to the screen, as it was.
+  void setRenderTarget(const Ref<Texture>& target, Color background = kDefaultBackground);
+  /// Sets the camera and the light for the draws that follow. The draws of one view are sorted: opaque ones first, with
+  /// equal meshes and materials joined into instanced draws, then blended ones from back to front.
+  void setView(const View& view);
+  void drawMesh(const Mesh& mesh, const Material& material, const glm::mat4& transform = glm::mat4(1.0f));
+  /// Draws `mesh` once for each of `transforms`, which are copied.
+  void drawMeshInstances(const Mesh& mesh, const Material& material, std::span<const glm::mat4x3> transforms);
+
+  /// The screen's pixels: the last frame, or inside a frame what has been drawn so far.
+  [[nodiscard]] Image readPixels();
+  /// A render target's pixels.
+  [[nodiscard]] Image readPixels(const Texture& target);
+  /// Waits until every ended frame is completely drawn.
+  void finish();
+
+  /// The counts of the last ended frame.
+  [[nodiscard]] const FrameStatistics& getStatistics() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace marsh

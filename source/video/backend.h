@@ -1,0 +1,149 @@
+#pragma once
+
+#include <marshlight/assets/image.h>
+#include <marshlight/assets/material_properties.h>
+#include <marshlight/assets/mesh_data.h>
+#include <marshlight/video/driver_type.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "core/handle_pool.h"
+#include "video/shader_program.h"
+
+// The seam between VideoDriver and the code for one API. VideoDriver has validated all that arrives here.
+//
+// Conventions, the same on every backend:
+// - Clip space has y = -1 at the top row and depth from 0 to 1. Front faces look counter-clockwise in the picture.
+// - Row 0 of a texture or target is its top, at v = 0.
+// - Targets hold 8-bit sRGB with premultiplied alpha. Shaders write linear light, and blending is done on it.
+// - The depth test is "less or equal", and depth clears to 1.
+
+namespace marsh {
+
+using GeometryHandle = Handle<struct GeometryTag>;
+using TextureHandle = Handle<struct TextureTag>;
+
+/// Shader input locations below this come from vertices. The next three are the instance's mat4x3, as three vec4.
+inline constexpr std::size_t kVertexAttributeCount = 8;
+inline constexpr std::size_t kInstanceAttributeCount = 3;
+inline constexpr std::size_t kUniformBlockCount = 2;
+inline constexpr std::size_t kTextureSlotCount = 8;
+/// Uniform blocks start at multiples of this, the most that any GPU asks for.
+inline constexpr std::size_t kUniformAlignment = 256;
+
+struct VertexAttribute {
+  /// Floats from the start of the vertex.
+  std::uint8_t offset = 0;
+  /// Components that are missing read as (0, 0, 0, 1).
+  std::uint8_t components = 0;
+};
+
+struct GeometryDescription {
+  Topology topology = Topology::Triangles;
+  /// Floats from one vertex to the next.
+  std::uint32_t stride = 0;
+  std::array<VertexAttribute, kVertexAttributeCount> attributes{};
+  std::span<const float> vertices;
+  /// Never empty.
+  std::span<const std::uint32_t> indices;
+};
+
+enum class TextureFormat : std::uint8_t {
+  Srgb8,    ///< RGBA bytes; colour is decoded before it is filtered.
+  Unorm8,   ///< RGBA bytes.
+  Unorm16,  ///< RGBA 16-bit words.
+};
+
+struct TextureDescription {
+  TextureFormat format = TextureFormat::Srgb8;
+  Size size;
+  /// The first level alone, or all down to 1x1. Each side is half the one before, rounded down but at least 1.
+  std::span<const std::span<const std::byte>> levels;
+};
+
+enum class BlendMode : std::uint8_t { Replace, PremultipliedOver };
+
+struct PipelineState {
+  const ShaderProgram* program = nullptr;
+  /// Bit N is the value of the shaders' boolean specialization constant N.
+  std::uint32_t features = 0;
+  BlendMode blend = BlendMode::Replace;
+  bool cullBackFaces = true;
+  /// Front faces look clockwise, as under a mirroring transform.
+  bool mirrored = false;
+  bool depthWrite = true;
+
+  bool operator==(const PipelineState&) const = default;
+};
+
+struct TextureBinding {
+  /// Empty where the shader does not read the slot.
+  TextureHandle texture;
+  Sampler sampler;
+
+  bool operator==(const TextureBinding&) const = default;
+};
+
+/// Bytes of Pass::uniforms. They cover the whole block that the shader declares.
+struct UniformRange {
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+
+  bool operator==(const UniformRange&) const = default;
+};
+
+struct Draw {
+  PipelineState pipeline;
+  GeometryHandle geometry;
+  std::array<UniformRange, kUniformBlockCount> uniforms{};
+  std::array<TextureBinding, kTextureSlotCount> textures{};
+  /// A range of Pass::instances, never empty.
+  std::uint32_t firstInstance = 0;
+  std::uint32_t instanceCount = 1;
+};
+
+/// All the draws into one target, in their final order.
+struct Pass {
+  /// Empty for the screen. No draw of the pass reads it.
+  TextureHandle target;
+  /// Clears depth, and colour to these stored bytes. Without it, the pass continues an earlier one.
+  std::optional<Color> clear;
+  /// Whether a later pass may continue this one, and so needs its depth.
+  bool keepDepth = true;
+  std::span<const std::byte> uniforms;
+  std::span<const glm::mat4x3> instances;
+  std::span<const Draw> draws;
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual DriverType getType() const = 0;
+  [[nodiscard]] virtual std::string getDescription() const = 0;
+
+  virtual GeometryHandle createGeometry(const GeometryDescription& description) = 0;
+  virtual void destroyGeometry(GeometryHandle geometry) = 0;
+
+  virtual TextureHandle createTexture(const TextureDescription& description) = 0;
+  /// An Srgb8 texture of one level that passes can draw into, with a depth buffer. It starts as zeros.
+  virtual TextureHandle createTarget(Size size) = 0;
+  virtual void destroyTexture(TextureHandle texture) = 0;
+
+  /// Gives the screen a size that is not empty, and zeros for contents. Called before the screen's first use.
+  virtual void resize(Size size) = 0;
+  /// Nothing that `pass` points to is used after this returns.
+  virtual void execute(const Pass& pass) = 0;
+  /// The stored bytes of a target, or of the screen for an empty handle. The screen keeps them after present().
+  virtual Image readPixels(TextureHandle target) = 0;
+  /// Shows the screen, if there is a window.
+  virtual void present() = 0;
+  virtual void finish() = 0;
+};
+
+}  // namespace marsh

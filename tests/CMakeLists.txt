@@ -1,0 +1,21 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+set(MARSHLIGHT_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples
+    CACHE PATH "Models and images made by other people; tests that need one skip where it is absent")
+
+# Makes the program NAME_tests from the sources that follow.
+function(marshlight_add_tests name)
+  add_executable(${name}_tests ${ARGN})
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${name}_tests PRIVATE MARSHLIGHT_SAMPLES="${MARSHLIGHT_SAMPLES}")
+  target_link_libraries(${name}_tests PRIVATE Marshlight::Marshlight marshlight_internal GTest::gtest_main)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
