@@ -1,0 +1,99 @@
+#include "io/disk.h"
+
+#include <marshlight/io/file_system.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <random>
+
+#include "core/fail.h"
+#include "io/path.h"
+
+namespace marsh {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+File openFile(const fs::path& path, const char* mode) {
+#ifdef _WIN32
+  return File(_wfopen(path.c_str(), fs::path(mode).c_str()));
+#else
+  return File(std::fopen(path.c_str(), mode));
+#endif
+}
+
+std::error_code lastError() {
+  return {errno, std::generic_category()};
+}
+
+/// Opening a pipe would wait for ever, and renaming over a device would destroy it.
+void requireRegularFile(const fs::path& path, const fs::file_status& status) {
+  if (fs::is_directory(status)) fail("{}: it is a folder, not a file", toUtf8(path));
+  if (!fs::is_regular_file(status)) fail("{}: it is a pipe or a device, not a file", toUtf8(path));
+}
+
+std::error_code writeAndClose(File file, std::span<const std::uint8_t> bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) return lastError();
+  return std::fclose(file.release()) == 0 ? std::error_code() : lastError();
+}
+
+}  // namespace
+
+bool isDiskFile(const fs::path& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error);
+}
+
+std::vector<std::uint8_t> readDiskFile(const fs::path& path) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (status.type() == fs::file_type::not_found) fail("{}: no such file", toUtf8(path));
+  if (!error) requireRegularFile(path, status);
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error) fail("{}: cannot read it: {}", toUtf8(path), error.message());
+  if (size > kMaxFileSize) fail("{}: its {} bytes are above the limit of {}", toUtf8(path), size, kMaxFileSize);
+
+  const File file = openFile(path, "rb");
+  if (!file) fail("{}: cannot read it: {}", toUtf8(path), lastError().message());
+  std::vector<std::uint8_t> bytes(size);
+  if (size > 0) bytes.resize(std::fread(bytes.data(), 1, size, file.get()));
+  if (std::ferror(file.get()) != 0) fail("{}: cannot read it: {}", toUtf8(path), lastError().message());
+  return bytes;
+}
+
+void writeFile(std::string_view path, std::span<const std::uint8_t> bytes) {
+  if (path.empty()) fail("writeFile: the path is empty");
+  std::error_code error;
+  const auto check = [&] {
+    if (error) fail("{}: cannot write it: {}", path, error.message());
+  };
+
+  fs::path target = toDiskPath(path);
+  const fs::file_status old = fs::status(target, error);
+  if (fs::exists(old)) {
+    requireRegularFile(target, old);
+    // Renaming would get past a file's write protection, and would replace a link in place of the file behind it.
+    if (!openFile(target, "ab")) error = lastError();
+    if (!error) target = fs::canonical(target, error);
+    check();
+  }
+
+  const fs::path temporary = target.parent_path() / fmt::format(".marshlight-{:08x}.tmp", std::random_device()());
+  File file = openFile(temporary, "wbx");
+  error = file ? std::error_code() : lastError();
+  check();
+  // Some file systems have no permissions to keep.
+  std::error_code ignored;
+  if (fs::exists(old)) fs::permissions(temporary, old.permissions(), ignored);
+  error = writeAndClose(std::move(file), bytes);
+  if (!error) fs::rename(temporary, target, error);
+  if (error) fs::remove(temporary, ignored);
+  check();
+}
+
+}  // namespace marsh

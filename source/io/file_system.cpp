@@ -1,0 +1,44 @@
+#include <marshlight/io/file_system.h>
+
+#include "core/fail.h"
+#include "io/disk.h"
+#include "io/folder_mount.h"
+#include "io/memory_mount.h"
+#include "io/path.h"
+
+namespace marsh {
+
+void FileSystem::mountFolder(std::string_view folder) {
+  auto mount = std::make_shared<FolderMount>(toDiskPath(folder));
+  const std::scoped_lock lock(mutex_);
+  mounts_.insert(mounts_.begin(), std::move(mount));
+  openMemory_ = nullptr;
+}
+
+void FileSystem::addMemoryFile(std::string_view path, std::vector<std::uint8_t> bytes) {
+  const std::string inner = toMountPath(path).value_or("");
+  if (inner.empty()) fail("addMemoryFile: \"{}\" is not a relative path to a file", path);
+  const std::scoped_lock lock(mutex_);
+  if (!openMemory_) {
+    openMemory_ = std::make_shared<MemoryMount>();
+    mounts_.insert(mounts_.begin(), openMemory_);
+  }
+  openMemory_->add(inner, std::move(bytes));
+}
+
+bool FileSystem::exists(std::string_view path) const {
+  return findInMounts(getMounts(), path) || isDiskFile(toDiskPath(path));
+}
+
+std::vector<std::uint8_t> FileSystem::readFile(std::string_view path) const {
+  if (path.empty()) fail("readFile: the path is empty");
+  const std::optional<MountedFile> file = findInMounts(getMounts(), path);
+  return file ? file->read() : readDiskFile(toDiskPath(path));
+}
+
+std::vector<std::shared_ptr<const Mount>> FileSystem::getMounts() const {
+  const std::scoped_lock lock(mutex_);
+  return mounts_;
+}
+
+}  // namespace marsh

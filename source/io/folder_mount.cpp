@@ -1,0 +1,51 @@
+#include "io/folder_mount.h"
+
+#include <algorithm>
+
+#include "core/fail.h"
+#include "io/disk.h"
+#include "io/path.h"
+
+namespace marsh {
+
+namespace fs = std::filesystem;
+
+FolderMount::FolderMount(const fs::path& folder) {
+  std::error_code error;
+  root_ = fs::canonical(folder, error);
+  if (error) fail("{}: cannot mount it: {}", toUtf8(folder), error.message());
+  if (!fs::is_directory(root_, error)) fail("{}: cannot mount it: it is not a folder", toUtf8(folder));
+}
+
+bool FolderMount::hasFile(const std::string& path) const {
+  return isDiskFile(root_ / toDiskPath(path));
+}
+
+std::vector<std::uint8_t> FolderMount::read(const std::string& path) const {
+  return readDiskFile(root_ / toDiskPath(path));
+}
+
+std::vector<std::string> FolderMount::list(const std::string& folder) const {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator entry(root_ / toDiskPath(folder), error); entry != fs::end(entry);
+       entry.increment(error)) {
+    names.push_back(toUtf8(entry->path().filename()));
+  }
+  return names;
+}
+
+bool FolderMount::leadsOutside(const std::string& path) const {
+  return std::ranges::mismatch(root_, followLinks(path)).in1 != root_.end();
+}
+
+std::string FolderMount::identify(const std::string& path) const {
+  return toUtf8(followLinks(path));
+}
+
+fs::path FolderMount::followLinks(const std::string& path) const {
+  std::error_code error;
+  return fs::canonical(root_ / toDiskPath(path), error);
+}
+
+}  // namespace marsh

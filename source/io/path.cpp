@@ -1,0 +1,48 @@
+#include "io/path.h"
+
+#include <algorithm>
+
+#include "core/fail.h"
+
+namespace marsh {
+
+std::filesystem::path toDiskPath(std::string_view path) {
+  if (const std::size_t zero = path.find('\0'); zero != std::string_view::npos) {
+    fail("{}: the path goes on after a zero byte", path.substr(0, zero));
+  }
+#ifdef _WIN32
+  return std::u8string(path.begin(), path.end());
+#else
+  return path;
+#endif
+}
+
+std::string toUtf8(const std::filesystem::path& path) {
+  const std::u8string text = path.generic_u8string();
+  return {text.begin(), text.end()};
+}
+
+std::optional<std::string> toMountPath(std::string_view path) {
+  const bool hasDrive = path.size() >= 2 && path[1] == ':';
+  if (hasDrive || path.find_first_of("/\\") == 0 || path.find('\0') != std::string_view::npos) return {};
+  std::string result;
+  while (!path.empty()) {
+    const std::string_view part = path.substr(0, path.find_first_of("/\\"));
+    path.remove_prefix(std::min(part.size() + 1, path.size()));
+    if (part == "..") {
+      if (result.empty()) return {};
+      const std::size_t slash = result.rfind('/');
+      result.resize(slash == std::string::npos ? 0 : slash);
+    } else if (!part.empty() && part != ".") {
+      if (!result.empty()) result += '/';
+      result += part;
+    }
+  }
+  return result;
+}
+
+std::string joinPaths(std::string_view folder, std::string_view path) {
+  return folder.empty() ? std::string(path) : fmt::format("{}/{}", folder, path);
+}
+
+}  // namespace marsh
