@@ -1,0 +1,29 @@
+#pragma once
+
+// All that a program needs. A port to a new platform includes <marshlight/device/device_stub.h> as well.
+#include <marshlight/assets/image.h>
+#include <marshlight/assets/image_io.h>
+#include <marshlight/assets/material_properties.h>
+#include <marshlight/assets/mesh_data.h>
+#include <marshlight/assets/model_data.h>
+#include <marshlight/core/color.h>
+#include <marshlight/core/error.h>
+#include <marshlight/core/event.h>
+#include <marshlight/core/geometry.h>
+#include <marshlight/core/key.h>
+#include <marshlight/core/logger.h>
+#include <marshlight/core/ref.h>
+#include <marshlight/device/create_device.h>
+#include <marshlight/device/creation_parameters.h>
+#include <marshlight/device/device.h>
+#include <marshlight/device/timer.h>
+#include <marshlight/io/file_system.h>
+#include <marshlight/scene/scene_manager.h>
+#include <marshlight/video/driver_type.h>
+#include <marshlight/video/material.h>
+#include <marshlight/video/mesh.h>
+#include <marshlight/video/resource.h>
+#include <marshlight/video/surface.h>
+#include <marshlight/video/texture.h>
+#include <marshlight/video/video_driver.h>
+#include <marshlight/video/view.h>
