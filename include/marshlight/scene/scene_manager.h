@@ -1,0 +1,100 @@
+#pragma once
+
+#include <marshlight/core/event.h>
+#include <marshlight/scene/light_node.h>
+#include <marshlight/scene/mesh_node.h>
+#include <marshlight/scene/model_node.h>
+#include <marshlight/scene/orbit_camera.h>
+#include <marshlight/scene/primitives.h>
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+namespace marsh {
+
+class FileSystem;
+class JobPool;
+class Logger;
+class VideoDriver;
+
+/// What one `drawAll` found inside and outside the view. Hidden nodes are not counted.
+struct CullingStatistics {
+  std::size_t drawnMeshNodes = 0;
+  std::size_t culledMeshNodes = 0;
+  std::size_t drawnLights = 0;
+  std::size_t culledLights = 0;
+};
+
+/// A tree of nodes, and the camera and light to draw it with. Each `add` call puts its node under the root.
+class SceneManager {
+ public:
+  /// Devices make their own scene manager: see `createDevice`.
+  SceneManager(VideoDriver& driver, FileSystem& files, JobPool& jobs, Logger& logger);
+  SceneManager(const SceneManager&) = delete;
+  SceneManager& operator=(const SceneManager&) = delete;
+  ~SceneManager();
+
+  [[nodiscard]] const Ref<Node>& getRootNode() const;
+  /// Removes every node and the active camera. The settings for light stay.
+  void clear();
+
+  /// Loads a model through the file system. If that fails, it throws `Error` and the scene is as it was.
+  /// The model's cameras do not become active.
+  Ref<ModelNode> addModel(std::string_view path);
+  Ref<MeshNode> addMeshNode(Ref<Mesh> mesh, Ref<Material> material = {});
+
+  /// Equal shapes that are added one after another share a mesh.
+  Ref<MeshNode> addCube(const CubeShape& shape = {}, Ref<Material> material = {});
+  Ref<MeshNode> addSphere(const SphereShape& shape = {}, Ref<Material> material = {});
+  Ref<MeshNode> addPlane(const PlaneShape& shape = {}, Ref<Material> material = {});
+  Ref<MeshNode> addCylinder(const CylinderShape& shape = {}, Ref<Material> material = {});
+  Ref<MeshNode> addCone(const ConeShape& shape = {}, Ref<Material> material = {});
+  Ref<MeshNode> addTorus(const TorusShape& shape = {}, Ref<Material> material = {});
+
+  /// Adds a camera at `position` that looks at `target`, and makes it active.
+  Ref<CameraNode> addCamera(const glm::vec3& position = {0.0f, 0.0f, 5.0f},
+                            const glm::vec3& target = {0.0f, 0.0f, 0.0f}, const Lens& lens = {});
+  /// Adds a camera that frames the scene and follows the mouse, and makes it active.
+  Ref<OrbitCamera> addOrbitCamera();
+  /// The camera need not be in this scene. With none, `drawAll` frames the scene.
+  void setActiveCamera(Ref<CameraNode> camera);
+  [[nodiscard]] const Ref<CameraNode>& getActiveCamera() const;
+
+  Ref<LightNode> addLight(const Light& light = {});
+
+  /// The strength of the built-in studio environment. With no value, which is the default, it is 1 while the scene has
+  /// no light nodes and 0 while it has any, even hidden ones.
+  void setEnvironmentIntensity(std::optional<float> intensity);
+  /// The strength that applies now.
+  [[nodiscard]] float getEnvironmentIntensity() const;
+  /// Light that comes evenly from all sides, in linear light. None by default.
+  void setAmbientLight(const glm::vec3& light);
+  [[nodiscard]] glm::vec3 getAmbientLight() const;
+  /// Multiplies light before tone mapping.
+  void setExposure(float exposure);
+  [[nodiscard]] float getExposure() const;
+  void setToneMapping(ToneMapping toneMapping);
+  [[nodiscard]] ToneMapping getToneMapping() const;
+
+  /// A box in world space around the boxes of the visible mesh nodes.
+  [[nodiscard]] Box getBounds() const;
+  /// The smallest box in world space around their vertices. It reads the vertices, so it is slower.
+  [[nodiscard]] Box computeTightBounds() const;
+
+  /// Draws the scene into the driver's target, between `beginScene` and `endScene`. Its view stays set, for draws of
+  /// your own.
+  void drawAll();
+  /// The counts of the last `drawAll`.
+  [[nodiscard]] const CullingStatistics& getCullingStatistics() const;
+
+  /// Hands an event to the active camera, and returns true if that used it. A device calls this by itself.
+  bool handleEvent(const Event& event);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace marsh
