@@ -21,6 +21,8 @@ layout(constant_id = kEnvironmentBit) const bool hasEnvironment = false;
 layout(constant_id = kDirectionalLightsBit) const bool hasDirectionalLights = false;
 layout(constant_id = kLocalLightsBit) const bool hasLocalLights = false;
 layout(constant_id = kNeutralToneMappingBit) const bool hasNeutralToneMapping = false;
+layout(constant_id = kBackFacesBit) const bool hasOnlyBackFaces = false;
+layout(constant_id = kPremultipliedBaseColorBit) const bool hasPremultipliedBaseColor = false;
 
 layout(location = 0) VARYING vec3 surfacePosition;
 layout(location = 1) VARYING vec3 surfaceNormal;

@@ -48,6 +48,8 @@ const int kEnvironmentBit = 13;
 const int kDirectionalLightsBit = 14;
 const int kLocalLightsBit = 15;
 const int kNeutralToneMappingBit = 16;
+const int kBackFacesBit = 17;               // In place of kDoubleSidedBit: the draw has only the mesh's back faces.
+const int kPremultipliedBaseColorBit = 18;  // The base colour map is a render target.
 
 const int kMaxDirectionalLights = 8;
 const int kMaxLocalLights = 128;
@@ -90,8 +92,8 @@ struct ViewUniforms {
   vec4 irradiance[9];
   int directionalLightCount;
   int localLightCount;
+  float handedness;  // 1, or -1 for a view that mirrors the world.
   int padding0;
-  int padding1;
   DirectionalLight directionalLights[kMaxDirectionalLights];
   LocalLight localLights[kMaxLocalLights];
 };

@@ -30,6 +30,7 @@ vec3 applyNormalMap(vec3 normal) {
   // A back face shows the front's mapped normal, reversed.
   float side = 1.0;
   if (isDoubleSided) side = gl_FrontFacing ? 1.0 : -1.0;
+  if (hasOnlyBackFaces) side = -1.0;
 
   vec3 tangent;
   vec3 bitangent;

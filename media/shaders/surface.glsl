@@ -15,16 +15,21 @@ vec2 texCoordFor(int slot) {
 
 vec4 readBaseColor() {
   vec4 color = material.baseColor;
-  if (hasBaseColorMap) color *= texture(baseColorMap, texCoordFor(kBaseColorSlot));
+  if (hasBaseColorMap) {
+    vec4 texel = texture(baseColorMap, texCoordFor(kBaseColorSlot));
+    if (hasPremultipliedBaseColor) color.rgb *= 1.0 / max(texel.a, 1e-6);
+    color *= texel;
+  }
   if (hasColors) color *= surfaceColor;
   return color;
 }
 
 // The normal of the side that the camera sees, before any normal map.
 vec3 readGeometricNormal() {
-  if (!hasNormals) return unit(cross(unit(dFdy(surfacePosition)), unit(dFdx(surfacePosition))));
+  if (!hasNormals) return unit(cross(unit(dFdy(surfacePosition)), unit(dFdx(surfacePosition)))) * view.handedness;
   vec3 normal = unit(surfaceNormal);
   if (isDoubleSided) normal *= gl_FrontFacing ? 1.0 : -1.0;
+  if (hasOnlyBackFaces) normal = -normal;
   return normal;
 }
 

@@ -4,5 +4,5 @@
 
 void main() {
   vec4 color = readBaseColor();
-  writeFragment(color.rgb, color.a);
+  writeFragment(color.rgb + material.emissive, color.a);
 }
