@@ -1,0 +1,20 @@
+target_sources(marshlight_engine PRIVATE depth_sorter.cpp draw_queue.cpp draw_setup.cpp driver_type.cpp
+               light_uniforms.cpp material.cpp mesh.cpp mesh_upload.cpp mipmaps.cpp pass_builder.cpp
+               premultiplied_alpha.cpp residency.cpp resource_cache.cpp srgb_tables.cpp texture.cpp video_driver.cpp
+               view_setup.cpp)
+
+# The default lighting is baked at build time, so that start-up costs nothing.
+add_library(marshlight_environment STATIC environment/prefilter.cpp environment/specular_albedo.cpp)
+target_link_libraries(marshlight_environment PUBLIC marshlight_internal)
+target_compile_options(marshlight_environment PUBLIC -O2) # Unoptimised, baking takes minutes.
+
+add_executable(marshlight_bake_lighting environment/bake_lighting.cpp environment/studio.cpp)
+target_link_libraries(marshlight_bake_lighting PRIVATE marshlight_environment)
+set_target_properties(marshlight_bake_lighting PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+set(baked ${CMAKE_CURRENT_BINARY_DIR}/baked_lighting.cpp)
+add_custom_command(OUTPUT ${baked} COMMAND marshlight_bake_lighting ${baked} DEPENDS marshlight_bake_lighting
+                   COMMENT "Baking the studio environment" VERBATIM)
+add_custom_target(marshlight_baked_lighting DEPENDS ${baked})
+add_dependencies(marshlight_engine marshlight_baked_lighting)
+target_sources(marshlight_engine PRIVATE ${baked})

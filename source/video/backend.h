@@ -36,6 +36,12 @@ inline constexpr std::size_t kTextureSlotCount = 8;
 /// Uniform blocks start at multiples of this, the most that any GPU asks for.
 inline constexpr std::size_t kUniformAlignment = 256;
 
+/// The number of indices in one primitive.
+constexpr std::size_t cornersOf(Topology topology) {
+  if (topology == Topology::Points) return 1;
+  return topology == Topology::Lines ? 2 : 3;
+}
+
 struct VertexAttribute {
   /// Floats from the start of the vertex.
   std::uint8_t offset = 0;
@@ -59,10 +65,15 @@ enum class TextureFormat : std::uint8_t {
   Unorm16,  ///< RGBA 16-bit words.
 };
 
+/// The size of the next level of a texture.
+constexpr Size halve(Size size) {
+  return {size.width > 1 ? size.width / 2 : 1, size.height > 1 ? size.height / 2 : 1};
+}
+
 struct TextureDescription {
   TextureFormat format = TextureFormat::Srgb8;
   Size size;
-  /// The first level alone, or all down to 1x1. Each side is half the one before, rounded down but at least 1.
+  /// The first level alone, or all down to 1x1.
   std::span<const std::span<const std::byte>> levels;
 };
 

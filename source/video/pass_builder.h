@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "video/append_buffer.h"
+#include "video/backend.h"
+
+namespace marsh {
+
+bool reads(const Draw& draw, TextureHandle texture);
+
+/// Collects the draws into one target, until they have to be run.
+class PassBuilder {
+ public:
+  /// Drops what was collected. The next pass clears `target` to `background`.
+  void begin(TextureHandle target, Color background);
+  [[nodiscard]] TextureHandle getTarget() const { return target_; }
+
+  template <class Block>
+  UniformRange addUniforms(const Block& block) {
+    return addUniformBytes(std::as_bytes(std::span(&block, 1)));
+  }
+  AppendBuffer<glm::mat4x3>& getInstances() { return instances_; }
+  std::vector<Draw>& getDraws() { return draws_; }
+
+  /// Runs what was collected, if anything. The draws are gone afterwards, even if the backend throws.
+  void execute(Backend& backend, bool keepDepth);
+
+ private:
+  UniformRange addUniformBytes(std::span<const std::byte> bytes);
+  void dropDraws();
+
+  TextureHandle target_;
+  std::optional<Color> clear_;
+  AppendBuffer<std::byte> uniforms_;
+  AppendBuffer<glm::mat4x3> instances_;
+  std::vector<Draw> draws_;
+};
+
+}  // namespace marsh

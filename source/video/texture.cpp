@@ -1,0 +1,25 @@
+#include <marshlight/video/texture.h>
+
+#include <utility>
+
+#include "core/fail.h"
+
+namespace marsh {
+
+Ref<Texture> Texture::create(Image image) {
+  const Size size = image.getSize();
+  if (size.isEmpty()) fail("Texture::create: the image is empty");
+  return {new Texture(size, std::move(image))};
+}
+
+Ref<Texture> Texture::createRenderTarget(Size size) {
+  if (size.isEmpty() || size.width > kMaxImageSide || size.height > kMaxImageSide) {
+    fail("Texture::createRenderTarget: each side must be from 1 to {}, not {}x{}", kMaxImageSide, size.width,
+         size.height);
+  }
+  return {new Texture(size, Image())};
+}
+
+Texture::Texture(Size size, Image image) : size_(size), image_(std::move(image)) {}
+
+}  // namespace marsh
