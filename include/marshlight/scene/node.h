@@ -15,6 +15,7 @@ namespace marsh {
 
 class MeshBlock;
 class SceneContents;
+struct Inheritance;
 struct Placement;
 
 /// A place in a tree of transforms. A parent keeps its children alive; a node needs no scene and may outlive one.
@@ -91,16 +92,18 @@ class Node : public RefCounted {
   virtual void joinScene(SceneContents& /*scene*/) {}
   virtual void leaveScene(SceneContents& /*scene*/) {}
 
-  template <class Visit>
-  void forEachDescendant(const Visit& visit) const;
+  /// The next node depth first within the tree under `top`, or null.
   [[nodiscard]] Node* getNextInTree(const Node* top, bool enterChildren) const;
   [[nodiscard]] bool contains(const Node& other) const;
   void setParent(Node* parent);
   void setScene(SceneContents* scene);
 
   void markStale();
+  void markOwnStale();
+  void markDescendantsStale();
   [[nodiscard]] glm::mat4x3& getStoredWorld() const;
-  const glm::mat4x3& refreshWorld() const;
+  [[nodiscard]] Inheritance getInheritance() const;
+  void refreshWorld() const;
 
   std::uint32_t slotInParent_ = 0;
   /// A row of `block_` for a mesh node in a scene. Any other node owns its placement.

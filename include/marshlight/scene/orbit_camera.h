@@ -47,9 +47,10 @@ class OrbitCamera : public CameraNode {
   };
 
   void prepareToDraw(SceneContents& scene, Size target) final;
-  void fit(SceneContents& scene);
+  void follow(SceneContents& scene, const Box& bounds, bool frame);
   void fitLens(const Box& bounds);
   void place();
+  void placeByHand();
   void adoptOutsideMove();
   void dragTo(const glm::vec2& position);
   void zoom(float notches);
@@ -63,7 +64,7 @@ class OrbitCamera : public CameraNode {
   std::optional<Drag> drag_;
 
   bool framesAutomatically_ = true;
-  Size pictureSize_{1, 1};
+  Size pictureSize_{1280, 720};
   Box framedBounds_;
   /// The scene's revision when it was last drawn, or none if the next draw must frame it.
   std::optional<std::uint64_t> drawnRevision_;

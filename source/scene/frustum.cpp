@@ -1,0 +1,69 @@
+#include "scene/frustum.h"
+
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace marsh {
+
+Frustum::Frustum(const glm::mat4& view, const glm::mat4& projection) {
+  const glm::dmat4 rows = glm::transpose(glm::dmat4(projection) * glm::dmat4(view));
+  const std::array<glm::dvec4, 6> planes = {rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1],
+                                            rows[3] - rows[1], rows[2],           rows[3] - rows[2]};
+  // Far from the origin, rounding in the tests must not cull what is just inside.
+  const double margin = 8.0 * std::numeric_limits<float>::epsilon() * glm::length(glm::dvec3(view[3]));
+  std::ranges::transform(planes, planes_.begin(), [&](const glm::dvec4& plane) {
+    const double length = glm::length(glm::dvec3(plane));
+    // An infinite far plane has no normal.
+    if (length == 0.0) return Plane{glm::vec3(0.0f), 0.0f};
+    return Plane{glm::dvec3(plane) / length, static_cast<float>(plane.w / length + margin)};
+  });
+}
+
+Frustum::Overlap Frustum::classify(const Box& box) const {
+  if (box.isEmpty()) return Overlap::None;
+  Overlap overlap = Overlap::Whole;
+  for (const Plane& plane : planes_) {
+    const glm::vec3 atMin = plane.normal * box.min;
+    const glm::vec3 atMax = plane.normal * box.max;
+    const glm::vec3 innermost = glm::max(atMin, atMax);
+    const glm::vec3 outermost = glm::min(atMin, atMax);
+    if (innermost.x + innermost.y + innermost.z < -plane.offset) return Overlap::None;
+    if (outermost.x + outermost.y + outermost.z < -plane.offset) overlap = Overlap::Part;
+  }
+  return overlap;
+}
+
+bool Frustum::touchesSphere(const glm::vec3& center, float radius) const {
+  return std::ranges::all_of(
+      planes_, [&](const Plane& plane) { return glm::dot(plane.normal, center) + plane.offset >= -radius; });
+}
+
+void Frustum::test(std::span<const BoxQuad> boxes, std::span<std::uint64_t> bits) const {
+  constexpr std::size_t kQuadsPerWord = 64 / kLanes;
+  for (std::size_t first = 0; first < boxes.size(); first += kQuadsPerWord) {
+    const auto quads = boxes.subspan(first, std::min(kQuadsPerWord, boxes.size() - first));
+    std::array<Int4, kQuadsPerWord> inside;
+    inside.fill(Int4{-1, -1, -1, -1});
+    for (const Plane& plane : planes_) {
+      // The corner that is furthest inside. For an empty box the sum is -infinity or NaN, and fails.
+      const std::size_t x = plane.normal.x > 0.0f ? 3 : 0;
+      const std::size_t y = plane.normal.y > 0.0f ? 4 : 1;
+      const std::size_t z = plane.normal.z > 0.0f ? 5 : 2;
+      const glm::vec3 normal = plane.normal;
+      const float limit = -plane.offset;
+      for (std::size_t quad = 0; quad < quads.size(); ++quad) {
+        const auto& sides = quads[quad].sides;
+        inside[quad] &= sides[x] * normal.x + sides[y] * normal.y + sides[z] * normal.z >= limit;
+      }
+    }
+    std::uint64_t word = 0;
+    for (std::size_t quad = 0; quad < quads.size(); ++quad)
+      word |= std::uint64_t{toBits(inside[quad])} << (quad * kLanes);
+    bits[first / kQuadsPerWord] = word;
+  }
+}
+
+}  // namespace marsh

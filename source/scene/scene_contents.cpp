@@ -1,0 +1,81 @@
+#include "scene/scene_contents.h"
+
+#include "core/job_pool.h"
+
+namespace marsh {
+namespace {
+
+/// Below this many rows, waking the other threads costs more than it saves.
+constexpr std::size_t kRowsForParallelUpdate = 8192;
+constexpr std::size_t kBlocksPerJob = 8;
+
+}  // namespace
+
+SceneContents::SceneContents(JobPool& jobs) : jobs_(jobs) {
+  root_->setScene(this);
+}
+
+SceneContents::~SceneContents() {
+  root_->setScene(nullptr);
+}
+
+SceneContents::BatchKey SceneContents::makeKey(const Mesh& mesh, const Material& material) {
+  return {reinterpret_cast<std::uintptr_t>(&mesh), reinterpret_cast<std::uintptr_t>(&material)};
+}
+
+void SceneContents::addMeshNode(Node& node, const Mesh& mesh, const Material* material) {
+  const Material& look = material ? *material : *defaultMaterial_;
+  const auto [entry, isNew] = batchesByKey_.try_emplace(makeKey(mesh, look));
+  if (isNew) entry->second = batches_.emplace(batches_.end(), mesh, look);
+  entry->second->add(node);
+}
+
+void SceneContents::removeMeshNode(Node& node) {
+  MeshBatch& batch = MeshBlock::of(node).getBatch();
+  batch.remove(node);
+  if (batch.getBlocks().empty()) {
+    batches_.erase(batchesByKey_.extract(makeKey(batch.getMesh(), batch.getMaterial())).mapped());
+  }
+}
+
+void SceneContents::addLight(LightNode& light) {
+  light.indexInScene_ = lights_.size();
+  lights_.push_back(&light);
+}
+
+void SceneContents::removeLight(LightNode& light) {
+  lights_.back()->indexInScene_ = light.indexInScene_;
+  lights_[light.indexInScene_] = lights_.back();
+  lights_.pop_back();
+}
+
+const std::list<MeshBatch>& SceneContents::updateBatches() {
+  changedBlocks_.clear();
+  std::size_t rowCount = 0;
+  for (const MeshBatch& batch : batches_) {
+    for (const auto& block : batch.getBlocks()) {
+      if (!block->needsUpdate()) continue;
+      block->refreshParents();
+      changedBlocks_.push_back(block.get());
+      rowCount += block->getRowCount();
+    }
+  }
+  const std::size_t blockCount = changedBlocks_.size();
+  const std::size_t jobCount = rowCount < kRowsForParallelUpdate ? 1 : blockCount / kBlocksPerJob;
+  jobs_.forEach(jobCount, [&](std::size_t job, int /*thread*/) {
+    for (std::size_t block = blockCount * job / jobCount; block < blockCount * (job + 1) / jobCount; ++block) {
+      changedBlocks_[block]->update();
+    }
+  });
+  return batches_;
+}
+
+Box SceneContents::getBounds() {
+  Box bounds;
+  for (const MeshBatch& batch : updateBatches()) {
+    for (const auto& block : batch.getBlocks()) bounds.add(block->getBounds());
+  }
+  return bounds;
+}
+
+}  // namespace marsh

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <marshlight/scene/light_node.h>
+
+#include <list>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "scene/mesh_batch.h"
+
+namespace marsh {
+
+class JobPool;
+
+/// A scene's tree, and flat lists of what is in it. Nodes enter and leave the lists as they enter and leave the tree.
+class SceneContents {
+ public:
+  explicit SceneContents(JobPool& jobs);
+  SceneContents(const SceneContents&) = delete;
+  SceneContents& operator=(const SceneContents&) = delete;
+  ~SceneContents();
+
+  [[nodiscard]] const Ref<Node>& getRoot() const { return root_; }
+
+  /// `material` may be null.
+  void addMeshNode(Node& node, const Mesh& mesh, const Material* material);
+  void removeMeshNode(Node& node);
+  /// Changes whenever a mesh node comes or goes.
+  [[nodiscard]] std::uint64_t getRevision() const { return revision_; }
+  void advanceRevision() { ++revision_; }
+
+  void addLight(LightNode& light);
+  void removeLight(LightNode& light);
+  [[nodiscard]] std::span<LightNode* const> getLights() const { return lights_; }
+
+  /// The batches in the order of their creation, with transforms and boxes brought up to date.
+  const std::list<MeshBatch>& updateBatches();
+  /// A box around the visible mesh nodes.
+  Box getBounds();
+
+ private:
+  using BatchKey = std::pair<std::uintptr_t, std::uintptr_t>;
+  static BatchKey makeKey(const Mesh& mesh, const Material& material);
+
+  JobPool& jobs_;
+  Ref<Node> root_ = Node::create();
+  Ref<Material> defaultMaterial_ = Material::create();
+  std::list<MeshBatch> batches_;
+  /// For look-up alone: its order depends on addresses.
+  std::map<BatchKey, std::list<MeshBatch>::iterator> batchesByKey_;
+  std::vector<MeshBlock*> changedBlocks_;
+  std::vector<LightNode*> lights_;
+  std::uint64_t revision_ = 0;
+};
+
+}  // namespace marsh
