@@ -1,0 +1,145 @@
+#include "opengl/gl_objects.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/fail.h"
+
+namespace marsh {
+namespace {
+
+/// Runs `build` on a new object, which is destroyed again if that or any OpenGL call fails.
+template <class Object, class Build>
+Object create(const GlApi& gl, std::string_view action, const Build& build) {
+  Object object;
+  try {
+    build(object);
+    gl.check(action);
+  } catch (...) {
+    destroy(gl, object);
+    throw;
+  }
+  return object;
+}
+
+template <class T>
+void fillBuffer(const GlApi& gl, GLenum target, GLuint buffer, std::span<const T> contents) {
+  gl.glBindBuffer(target, buffer);
+  gl.glBufferData(target, static_cast<GLsizeiptr>(contents.size_bytes()), contents.data(), GL_STATIC_DRAW);
+}
+
+GLenum toMode(Topology topology) {
+  if (topology == Topology::Points) return GL_POINTS;
+  return topology == Topology::Lines ? GL_LINES : GL_TRIANGLES;
+}
+
+/// Binds a new texture of `levelCount` levels, which are yet to be filled.
+void beginTexture(const GlApi& gl, GlTexture& texture, Size size, std::size_t levelCount) {
+  const GLint limit = gl.getInteger(GL_MAX_TEXTURE_SIZE);
+  if (std::max(size.width, size.height) > limit) {
+    fail("{}x{} is too large for this OpenGL driver, whose limit is {} pixels a side", size.width, size.height, limit);
+  }
+  texture.size = size;
+  gl.glGenTextures(1, &texture.texture);
+  gl.glBindTexture(GL_TEXTURE_2D, texture.texture);
+  gl.glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, static_cast<GLint>(levelCount) - 1);
+}
+
+void fillLevel(const GlApi& gl, GLint level, TextureFormat format, Size size, const void* texels) {
+  const bool isWide = format == TextureFormat::Unorm16;
+  const GLint linearFormat = isWide ? GL_RGBA16 : GL_RGBA8;
+  gl.glTexImage2D(GL_TEXTURE_2D, level, format == TextureFormat::Srgb8 ? GL_SRGB8_ALPHA8 : linearFormat, size.width,
+                  size.height, 0, GL_RGBA, isWide ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE, texels);
+}
+
+}  // namespace
+
+GlGeometry createGlGeometry(const GlApi& gl, const GeometryDescription& description) {
+  return create<GlGeometry>(gl, "store a mesh", [&](GlGeometry& geometry) {
+    geometry.mode = toMode(description.topology);
+    geometry.indexCount = static_cast<GLsizei>(description.indices.size());
+    gl.glGenVertexArrays(1, &geometry.vertexArray);
+    gl.glGenBuffers(2, geometry.buffers.data());
+    gl.glBindVertexArray(geometry.vertexArray);
+
+    fillBuffer(gl, GL_ARRAY_BUFFER, geometry.buffers[0], description.vertices);
+    for (GLuint location = 0; location < kVertexAttributeCount; ++location) {
+      const auto [offset, components] = description.attributes[location];
+      if (components == 0) continue;
+      gl.glEnableVertexAttribArray(location);
+      pointAttribute(gl, location, components, description.stride * sizeof(float), offset * sizeof(float));
+    }
+    for (GLuint index = 0; index < kInstanceAttributeCount; ++index) {
+      gl.glEnableVertexAttribArray(kVertexAttributeCount + index);
+      gl.glVertexAttribDivisor(kVertexAttributeCount + index, 1);
+    }
+
+    // Index 65535 is avoided, since some GPUs always read it as a restart.
+    if (description.vertices.size() / description.stride <= 65535) {
+      const std::vector<std::uint16_t> narrow(description.indices.begin(), description.indices.end());
+      geometry.indexType = GL_UNSIGNED_SHORT;
+      fillBuffer(gl, GL_ELEMENT_ARRAY_BUFFER, geometry.buffers[1], std::span(narrow));
+    } else {
+      fillBuffer(gl, GL_ELEMENT_ARRAY_BUFFER, geometry.buffers[1], description.indices);
+    }
+  });
+}
+
+GlTexture createGlTexture(const GlApi& gl, const TextureDescription& description) {
+  Size size = description.size;
+  return create<GlTexture>(gl, fmt::format("store a {}x{} texture", size.width, size.height), [&](GlTexture& texture) {
+    beginTexture(gl, texture, size, description.levels.size());
+    GLint level = 0;
+    for (const std::span<const std::byte> texels : description.levels) {
+      fillLevel(gl, level++, description.format, size, texels.data());
+      size = halve(size);
+    }
+  });
+}
+
+GlTexture createGlTarget(const GlApi& gl, Size size) {
+  const std::string action = fmt::format("make a {}x{} framebuffer", size.width, size.height);
+  return create<GlTexture>(gl, action, [&](GlTexture& target) {
+    beginTexture(gl, target, size, 1);
+    fillLevel(gl, 0, TextureFormat::Srgb8, size, nullptr);
+    gl.glGenRenderbuffers(1, &target.depth);
+    gl.glBindRenderbuffer(GL_RENDERBUFFER, target.depth);
+    gl.glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT24, size.width, size.height);
+    gl.check(action);
+
+    gl.glGenFramebuffers(1, &target.framebuffer);
+    gl.glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
+    gl.glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.texture, 0);
+    gl.glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, target.depth);
+    const GLenum status = gl.glCheckFramebufferStatus(GL_FRAMEBUFFER);
+    if (status != GL_FRAMEBUFFER_COMPLETE) fail("OpenGL cannot {}: status {:#06x}", action, status);
+    clearFramebuffer(gl, {0, 0, 0, 0});
+  });
+}
+
+void destroy(const GlApi& gl, const GlGeometry& geometry) {
+  gl.glDeleteVertexArrays(1, &geometry.vertexArray);
+  gl.glDeleteBuffers(2, geometry.buffers.data());
+}
+
+void destroy(const GlApi& gl, const GlTexture& texture) {
+  gl.glDeleteFramebuffers(1, &texture.framebuffer);
+  gl.glDeleteRenderbuffers(1, &texture.depth);
+  gl.glDeleteTextures(1, &texture.texture);
+}
+
+void clearFramebuffer(const GlApi& gl, Color stored) {
+  // The driver encodes this back to the same bytes. Turning GL_FRAMEBUFFER_SRGB off instead would split the pass in
+  // two.
+  const glm::vec4 linear = stored.toLinear();
+  gl.glClearColor(linear.r, linear.g, linear.b, linear.a);
+  gl.glDepthMask(GL_TRUE);
+  gl.glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+void pointAttribute(const GlApi& gl, std::size_t location, int components, std::size_t stride, std::size_t offset) {
+  gl.glVertexAttribPointer(static_cast<GLuint>(location), components, GL_FLOAT, GL_FALSE, static_cast<GLsizei>(stride),
+                           reinterpret_cast<const void*>(offset));  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace marsh

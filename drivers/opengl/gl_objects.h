@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "opengl/gl_api.h"
+#include "video/backend.h"
+
+// Objects that are not destroyed by name go with their context. Creation throws Error, and then leaves nothing behind.
+
+namespace marsh {
+
+struct GlGeometry {
+  GLuint vertexArray = 0;
+  /// Vertices, then indices.
+  std::array<GLuint, 2> buffers{};
+  GLenum mode = GL_TRIANGLES;
+  GLenum indexType = GL_UNSIGNED_INT;
+  GLsizei indexCount = 0;
+  /// Where the instance attributes of `vertexArray` point.
+  std::optional<std::uint32_t> firstInstance;
+};
+
+/// A texture, or a target if it has a framebuffer.
+struct GlTexture {
+  GLuint texture = 0;
+  GLuint framebuffer = 0;
+  GLuint depth = 0;
+  Size size;
+};
+
+using GlGeometries = HandlePool<GeometryHandle, GlGeometry>;
+using GlTextures = HandlePool<TextureHandle, GlTexture>;
+
+GlGeometry createGlGeometry(const GlApi& gl, const GeometryDescription& description);
+GlTexture createGlTexture(const GlApi& gl, const TextureDescription& description);
+GlTexture createGlTarget(const GlApi& gl, Size size);
+void destroy(const GlApi& gl, const GlGeometry& geometry);
+void destroy(const GlApi& gl, const GlTexture& texture);
+
+/// Clears the bound framebuffer's depth, and its colour to these stored bytes. Leaves depth writes on.
+void clearFramebuffer(const GlApi& gl, Color stored);
+/// Points an attribute of the bound vertex array at floats in the bound array buffer.
+void pointAttribute(const GlApi& gl, std::size_t location, int components, std::size_t stride, std::size_t offset);
+
+}  // namespace marsh

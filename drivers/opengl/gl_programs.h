@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <utility>
+
+#include "opengl/gl_api.h"
+#include "video/shader_program.h"
+
+namespace marsh {
+
+/// One OpenGL program for each shader and set of features in use.
+class GlPrograms {
+ public:
+  explicit GlPrograms(const GlApi& gl) : gl_(gl) {}
+
+  /// Makes the variant current, and compiles it first if it is new. Throws Error with the compiler's message.
+  void use(const ShaderProgram& source, std::uint32_t features);
+
+ private:
+  const GlApi& gl_;
+  std::map<std::pair<const ShaderProgram*, std::uint32_t>, GLuint> variants_;
+};
+
+}  // namespace marsh
