@@ -1,5 +1,11 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET GLOBAL spng libdeflate libjpeg)
+find_package(nlohmann_json CONFIG REQUIRED)
+pkg_check_modules(FILE_FORMATS REQUIRED IMPORTED_TARGET GLOBAL libdeflate libjpeg spng tinygltf)
 
-target_sources(marshlight_engine PRIVATE image.cpp image_io.cpp png_decoder.cpp png_encoder.cpp)
-target_link_libraries(marshlight_engine PRIVATE PkgConfig::IMAGE_CODECS)
+target_sources(marshlight_engine PRIVATE
+               decompose.cpp image.cpp image_io.cpp jpeg_decoder.cpp load_context.cpp model_loader.cpp png_decoder.cpp
+               png_encoder.cpp png_true_color.cpp
+               gltf/accessor.cpp gltf/checked_json.cpp gltf/container.cpp gltf/document.cpp gltf/gltf_loader.cpp
+               gltf/hierarchy.cpp gltf/materials.cpp gltf/meshes.cpp gltf/primitive.cpp gltf/rest_pose.cpp
+               gltf/schema.cpp gltf/textures.cpp)
+target_link_libraries(marshlight_engine PRIVATE PkgConfig::FILE_FORMATS nlohmann_json::nlohmann_json)

@@ -4,16 +4,25 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
-// These throw an `Error` that gives the cause alone; the caller adds the file's name.
 namespace marsh {
 
-/// The size that a file's header states.
-Size readPngSize(std::span<const std::uint8_t> bytes);
-Size readJpegSize(std::span<const std::uint8_t> bytes);
+/// The size that an image file's header states, found without decoding it. Throws `Error` as `decodeImage` does.
+Size readImageSize(std::span<const std::uint8_t> bytes, std::string_view name);
 
-/// Fills `image`, which has the size that the header states.
+// The calls below throw an `Error` that gives the cause alone. `image` has the size that the header states.
+
+Size readPngSize(std::span<const std::uint8_t> bytes);
 void decodePng(std::span<const std::uint8_t> bytes, Image& image);
+/// The fast way for the form that nearly all textures have: 8-bit RGB or RGBA with no interlacing and no colour key.
+/// False for any other form and for a damaged file.
+bool decodeTrueColorPng(std::span<const std::uint8_t> bytes, Image& image);
+
+Size readJpegSize(std::span<const std::uint8_t> bytes);
 void decodeJpeg(std::span<const std::uint8_t> bytes, Image& image);
+
+/// Refuses a size above the limit, or one that `fileSize` bytes cannot hold even at the format's best compression.
+void checkStatedSize(Size size, std::size_t fileSize, std::size_t mostPixelsPerByte);
 
 }  // namespace marsh

@@ -9,6 +9,9 @@
 namespace marsh {
 namespace {
 
+constexpr std::size_t kBestDeflateRatio = 1032;
+constexpr std::size_t kMaxMetadataSize = std::size_t{256} << 20;
+
 using Decoder = std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)>;
 
 void check(int result) {
@@ -18,6 +21,8 @@ void check(int result) {
 Decoder openDecoder(std::span<const std::uint8_t> bytes) {
   Decoder decoder(spng_ctx_new(0), spng_ctx_free);
   if (!decoder) throw std::bad_alloc();
+  // Text and colour profiles are not used, and a few bytes of them can unpack to gigabytes.
+  check(spng_set_chunk_limits(decoder.get(), kMaxMetadataSize, kMaxMetadataSize));
   check(spng_set_png_buffer(decoder.get(), bytes.data(), bytes.size()));
   return decoder;
 }
@@ -27,10 +32,13 @@ Decoder openDecoder(std::span<const std::uint8_t> bytes) {
 Size readPngSize(std::span<const std::uint8_t> bytes) {
   spng_ihdr header{};
   check(spng_get_ihdr(openDecoder(bytes).get(), &header));
-  return {static_cast<int>(header.width), static_cast<int>(header.height)};
+  const Size size{static_cast<int>(header.width), static_cast<int>(header.height)};
+  checkStatedSize(size, bytes.size(), kBestDeflateRatio * 8 / header.bit_depth);
+  return size;
 }
 
 void decodePng(std::span<const std::uint8_t> bytes, Image& image) {
+  if (decodeTrueColorPng(bytes, image)) return;
   check(spng_decode_image(openDecoder(bytes).get(), image.getPixels().data(), image.getPixels().size_bytes(),
                           SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
 }

@@ -17,6 +17,10 @@ FolderMount::FolderMount(const fs::path& folder) {
   if (!fs::is_directory(root_, error)) fail("{}: cannot mount it: it is not a folder", toUtf8(folder));
 }
 
+bool FolderMount::holds(const fs::path& path) const {
+  return std::ranges::mismatch(root_, path).in1 == root_.end();
+}
+
 bool FolderMount::hasFile(const std::string& path) const {
   return isDiskFile(root_ / toDiskPath(path));
 }
@@ -36,7 +40,7 @@ std::vector<std::string> FolderMount::list(const std::string& folder) const {
 }
 
 bool FolderMount::leadsOutside(const std::string& path) const {
-  return std::ranges::mismatch(root_, followLinks(path)).in1 != root_.end();
+  return !holds(followLinks(path));
 }
 
 std::string FolderMount::identify(const std::string& path) const {

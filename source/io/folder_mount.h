@@ -14,6 +14,8 @@ class FolderMount final : public Mount {
 
   /// Absolute, with links followed.
   [[nodiscard]] const std::filesystem::path& getRoot() const { return root_; }
+  /// Whether `path`, which is absolute and goes through no link, lies under the root.
+  [[nodiscard]] bool holds(const std::filesystem::path& path) const;
 
   [[nodiscard]] bool hasFile(const std::string& path) const override;
   [[nodiscard]] std::vector<std::uint8_t> read(const std::string& path) const override;

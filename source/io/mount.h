@@ -25,7 +25,7 @@ class Mount {
   [[nodiscard]] virtual std::vector<std::string> list(const std::string& folder) const = 0;
   /// Whether `path` is a link to something outside the mount.
   [[nodiscard]] virtual bool leadsOutside(const std::string& /*path*/) const { return false; }
-  /// A name that all paths to one file share, for messages and for reading a file only once.
+  /// A name that all paths to one file share, so that it need be read only once.
   [[nodiscard]] virtual std::string identify(const std::string& path) const { return path; }
 };
 
@@ -34,6 +34,7 @@ struct MountedFile {
   std::string path{};
 
   [[nodiscard]] std::vector<std::uint8_t> read() const { return mount->read(path); }
+  [[nodiscard]] std::string identify() const { return mount->identify(path); }
 };
 
 /// The file at `path` in the first of `mounts` that has one.

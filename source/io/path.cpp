@@ -11,7 +11,11 @@ std::filesystem::path toDiskPath(std::string_view path) {
     fail("{}: the path goes on after a zero byte", path.substr(0, zero));
   }
 #ifdef _WIN32
-  return std::u8string(path.begin(), path.end());
+  try {
+    return std::u8string(path.begin(), path.end());
+  } catch (const std::filesystem::filesystem_error&) {
+    fail("{}: the path is not UTF-8", path);
+  }
 #else
   return path;
 #endif

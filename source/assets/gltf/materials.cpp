@@ -1,0 +1,102 @@
+#include "assets/gltf/materials.h"
+
+#include <algorithm>
+#include <glm/gtc/type_ptr.hpp>
+
+#include "assets/gltf/document.h"
+#include "core/fail.h"
+
+namespace marsh::gltf {
+namespace {
+
+/// One of a material's textures.
+struct Slot {
+  std::optional<ModelData::Map> ModelData::Material::* map;
+  int texture;
+  int texCoordSet;
+  /// What does least harm where the image is missing.
+  Color placeholder;
+};
+
+constexpr Color kWhite{255, 255, 255};
+constexpr Color kRoughNonMetal{255, 255, 0};
+constexpr Color kFlatNormal{128, 128, 255};
+constexpr Color kBlack{0, 0, 0};
+
+float toFraction(double value) {
+  return static_cast<float>(std::clamp(value, 0.0, 1.0));
+}
+
+MaterialProperties readProperties(const tinygltf::Material& source) {
+  const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
+  MaterialProperties properties{
+      .shading = source.extensions.contains("KHR_materials_unlit") ? Shading::Unlit : Shading::Pbr,
+      .baseColor = glm::clamp(glm::make_vec4(pbr.baseColorFactor.data()), 0.0, 1.0),
+      .metallic = toFraction(pbr.metallicFactor),
+      .roughness = toFraction(pbr.roughnessFactor),
+      .emissive = glm::max(glm::make_vec3(source.emissiveFactor.data()), 0.0),
+      .normalScale = static_cast<float>(source.normalTexture.scale),
+      .occlusionStrength = toFraction(source.occlusionTexture.strength),
+      .alphaCutoff = static_cast<float>(std::max(source.alphaCutoff, 0.0)),
+      .doubleSided = source.doubleSided};
+  if (source.alphaMode == "MASK") properties.alphaMode = AlphaMode::Mask;
+  if (source.alphaMode == "BLEND") properties.alphaMode = AlphaMode::Blend;
+  return properties;
+}
+
+std::vector<Slot> listSlots(const tinygltf::Material& source, Shading shading) {
+  using Material = ModelData::Material;
+  std::vector<Slot> slots;
+  const auto add = [&](auto map, const auto& info, Color placeholder) {
+    if (info.index >= 0) slots.push_back({map, info.index, info.texCoord, placeholder});
+  };
+  add(&Material::baseColorMap, source.pbrMetallicRoughness.baseColorTexture, kWhite);
+  if (shading == Shading::Unlit) return slots;
+  add(&Material::metallicRoughnessMap, source.pbrMetallicRoughness.metallicRoughnessTexture, kRoughNonMetal);
+  add(&Material::normalMap, source.normalTexture, kFlatNormal);
+  add(&Material::emissiveMap, source.emissiveTexture, kBlack);
+  add(&Material::occlusionMap, source.occlusionTexture, kWhite);
+  return slots;
+}
+
+/// Sets 0 and 1, unless a map asks for a higher one: then the first two that are asked for.
+TexCoordSets chooseTexCoordSets(const std::vector<Slot>& slots) {
+  if (std::ranges::all_of(slots, [](const Slot& slot) { return slot.texCoordSet <= 1; })) return {0, 1};
+  const int first = slots.front().texCoordSet;
+  const auto other = std::ranges::find_if(slots, [&](const Slot& slot) { return slot.texCoordSet != first; });
+  return {first, other == slots.end() ? 0 : other->texCoordSet};
+}
+
+}  // namespace
+
+MaterialReader::MaterialReader(const Document& document, TextureReader& textures,
+                               std::vector<ModelData::Material>& materials)
+    : document_(document), textures_(textures), materials_(materials) {}
+
+MaterialReader::Entry MaterialReader::add(int material) {
+  const auto [known, isNew] = entries_.try_emplace(material, Entry{materials_.size(), {0, 1}});
+  if (!isNew) return known->second;
+  ModelData::Material& result = materials_.emplace_back();
+  if (material < 0) {
+    result.properties = {.metallic = 1.0f, .roughness = 1.0f};
+    return known->second;
+  }
+
+  const tinygltf::Material& source = document_.model.materials[material];
+  result.name = source.name;
+  result.properties = readProperties(source);
+  const std::vector<Slot> slots = listSlots(source, result.properties.shading);
+  const TexCoordSets sets = known->second.texCoordSets = chooseTexCoordSets(slots);
+  for (const Slot& slot : slots) {
+    if (std::ranges::count(sets, slot.texCoordSet) == 0) {
+      document_.context.warn(
+          fmt::format("materials[{}] needs a third set of texture coordinates, so a map is left out", material));
+      continue;
+    }
+    result.*slot.map = textures_.addMap(slot.texture, slot.placeholder);
+    (result.*slot.map)->usesSecondTexCoords = slot.texCoordSet == sets[1];
+  }
+  return known->second;
+}
+
+}  // namespace marsh::gltf

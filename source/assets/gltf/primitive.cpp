@@ -1,0 +1,168 @@
+#include "assets/gltf/primitive.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "assets/gltf/document.h"
+#include "core/fail.h"
+
+namespace marsh::gltf {
+namespace {
+
+using Indices = std::vector<std::uint32_t>;
+
+Topology topologyOf(int mode) {
+  if (mode == TINYGLTF_MODE_POINTS) return Topology::Points;
+  return mode < TINYGLTF_MODE_TRIANGLES ? Topology::Lines : Topology::Triangles;
+}
+
+std::size_t countCorners(int mode) {
+  constexpr std::array<std::size_t, 3> kCorners = {1, 2, 3};
+  return kCorners[static_cast<std::size_t>(topologyOf(mode))];
+}
+
+bool isList(int mode) {
+  return mode == TINYGLTF_MODE_POINTS || mode == TINYGLTF_MODE_LINE || mode == TINYGLTF_MODE_TRIANGLES;
+}
+
+/// Turns a strip, loop or fan into separate lines or triangles.
+Indices toList(int mode, const Indices& run) {
+  const std::size_t corners = countCorners(mode);
+  Indices list;
+  list.reserve(run.size() * corners);
+  for (std::size_t i = 0; i + corners <= run.size(); ++i) {
+    if (mode == TINYGLTF_MODE_TRIANGLE_STRIP) {
+      list.insert(list.end(), {run[i], run[i + 1 + i % 2], run[i + 2 - i % 2]});
+    } else if (mode == TINYGLTF_MODE_TRIANGLE_FAN) {
+      list.insert(list.end(), {run[i + 1], run[i + 2], run[0]});
+    } else {
+      list.insert(list.end(), {run[i], run[i + 1]});
+    }
+  }
+  if (mode == TINYGLTF_MODE_LINE_LOOP) list.insert(list.end(), {run.back(), run.front()});
+  return list;
+}
+
+/// Finds the vertices that `indices`, which lie from `low` to `high`, use, and renumbers the indices to match.
+Selection selectUsed(Indices& indices, std::uint32_t low, std::uint32_t high) {
+  const std::size_t range = std::size_t{high} - low + 1;
+  Indices used;
+  // A table over the range is the fast way, unless a few indices lie far apart.
+  if (range / 4 > indices.size()) {
+    used = indices;
+    std::ranges::sort(used);
+    used.erase(std::ranges::unique(used).begin(), used.end());
+    for (std::uint32_t& index : indices) {
+      index = static_cast<std::uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
+    }
+    return {used.size(), std::move(used)};
+  }
+
+  std::vector<std::uint8_t> isUsed(range);
+  for (const std::uint32_t index : indices) isUsed[index - low] = 1;
+  if (low == 0 && std::ranges::find(isUsed, 0) == isUsed.end()) return {.count = range};
+  Indices slots(range);
+  for (std::uint32_t offset = 0; offset < range; ++offset) {
+    slots[offset] = static_cast<std::uint32_t>(used.size());
+    if (isUsed[offset]) used.push_back(low + offset);
+  }
+  for (std::uint32_t& index : indices) index = slots[index - low];
+  return {used.size(), std::move(used)};
+}
+
+}  // namespace
+
+bool drawsAnything(const Document& document, const tinygltf::Primitive& primitive) {
+  const auto positions = primitive.attributes.find("POSITION");
+  if (positions == primitive.attributes.end()) return false;
+  const std::size_t count =
+      document.model.accessors[primitive.indices < 0 ? positions->second : primitive.indices].count;
+  // A list with a part of a triangle is damaged, which reading it reports.
+  return count >= (isList(primitive.mode) ? 1 : countCorners(primitive.mode));
+}
+
+PrimitiveReader::PrimitiveReader(const Document& document, const tinygltf::Primitive& primitive,
+                                 const TexCoordSets& sets)
+    : document_(document),
+      primitive_(primitive),
+      positions_(document, primitive.attributes.at("POSITION"), "POSITION"),
+      vertices_(positions_.selectAll()),
+      mesh_{.topology = topologyOf(primitive.mode)} {
+  if (primitive.indices >= 0) readIndices();
+  const std::size_t count = primitive.indices >= 0 ? mesh_.indices.size() : vertices_.count;
+  const std::size_t corners = countCorners(primitive.mode);
+  if (isList(primitive.mode) && count % corners != 0) {
+    fail("its {} vertices do not make whole {}", count, corners == 2 ? "lines" : "triangles");
+  }
+  readAttributes(sets);
+  if (isList(primitive.mode)) return;
+
+  document.context.geometryBudget.spend(std::uint64_t{count} * corners * sizeof(std::uint32_t));
+  if (primitive.indices < 0) {
+    mesh_.indices.resize(count);
+    std::iota(mesh_.indices.begin(), mesh_.indices.end(), 0U);
+  }
+  mesh_.indices = toList(primitive.mode, mesh_.indices);
+}
+
+std::optional<Accessor> PrimitiveReader::findAttribute(const std::map<std::string, int>& attributes,
+                                                       const std::string& name) const {
+  const auto found = attributes.find(name);
+  if (found == attributes.end()) return {};
+  Accessor accessor(document_, found->second, name);
+  if (accessor.getCount() != positions_.getCount()) {
+    accessor.refuse(fmt::format("has {} elements, but POSITION has {}", accessor.getCount(), positions_.getCount()));
+  }
+  return accessor;
+}
+
+void PrimitiveReader::readIndices() {
+  const Accessor accessor(document_, primitive_.indices, "indices");
+  mesh_.indices = accessor.read<std::uint32_t>(accessor.selectAll());
+  std::uint32_t low = mesh_.indices.front();
+  std::uint32_t high = low;
+  for (const std::uint32_t index : mesh_.indices) {
+    low = std::min(low, index);
+    high = std::max(high, index);
+  }
+  if (high >= positions_.getCount()) {
+    accessor.refuse(fmt::format("holds the index {}, but there are only {} vertices", high, positions_.getCount()));
+  }
+  vertices_ = selectUsed(mesh_.indices, low, high);
+}
+
+void PrimitiveReader::readAttributes(const TexCoordSets& sets) {
+  const auto readTexCoords = [&](int set) {
+    const auto accessor = findAttribute(primitive_.attributes, fmt::format("TEXCOORD_{}", set));
+    return accessor ? accessor->read<glm::vec2>(vertices_) : std::vector<glm::vec2>();
+  };
+  mesh_.positions = positions_.read<glm::vec3>(vertices_);
+  mesh_.normals = readDirections<glm::vec3>("NORMAL");
+  if (!mesh_.normals.empty()) mesh_.tangents = readDirections<glm::vec4>("TANGENT");
+  for (glm::vec4& tangent : mesh_.tangents) tangent.w = tangent.w < 0.0f ? -1.0f : 1.0f;
+  mesh_.texCoords = readTexCoords(sets[0]);
+  mesh_.secondTexCoords = readTexCoords(sets[1]);
+  mesh_.colors = readColors();
+}
+
+/// Exporters write NaN as the direction of a triangle with no area, and the shaders can work directions out themselves.
+template <class T>
+std::vector<T> PrimitiveReader::readDirections(const std::string& name) const {
+  const auto accessor = findAttribute(primitive_.attributes, name);
+  if (!accessor) return {};
+  std::vector<T> directions = accessor->readIfFinite<T>(vertices_);
+  if (directions.empty()) document_.context.warn(fmt::format("{} data that is not finite was left out", name));
+  return directions;
+}
+
+std::vector<glm::vec4> PrimitiveReader::readColors() const {
+  auto accessor = findAttribute(primitive_.attributes, "COLOR_0");
+  if (!accessor) return {};
+  if (accessor->normalize().getComponentCount() != 3) return accessor->read<glm::vec4>(vertices_);
+  const std::vector<glm::vec3> opaque = accessor->read<glm::vec3>(vertices_);
+  std::vector<glm::vec4> colors(opaque.size());
+  std::ranges::transform(opaque, colors.begin(), [](const glm::vec3& color) { return glm::vec4(color, 1.0f); });
+  return colors;
+}
+
+}  // namespace marsh::gltf

@@ -1,0 +1,152 @@
+#include "assets/gltf/schema.h"
+
+#include <initializer_list>
+#include <limits>
+#include <utility>
+
+namespace marsh::gltf {
+namespace {
+
+using Kind = Rule::Kind;
+using Members = std::initializer_list<Rule>;
+
+constexpr std::size_t kLongList = 1'000'000;
+constexpr std::size_t kShortList = 100'000;
+constexpr std::size_t kMaxInt = std::numeric_limits<std::int32_t>::max();
+constexpr std::size_t kMaxBytes = std::numeric_limits<std::uint32_t>::max();
+/// The key of a rule for the entries of a list or dictionary.
+constexpr std::string_view kEach;
+
+Rule required(Rule rule) {
+  rule.isRequired = true;
+  return rule;
+}
+
+Rule text(std::string_view key) {
+  return {.kind = Kind::Text, .key = key};
+}
+
+Rule flag(std::string_view key) {
+  return {.kind = Kind::Flag, .key = key};
+}
+
+Rule number(std::string_view key) {
+  return {.kind = Kind::Number, .key = key};
+}
+
+Rule count(std::string_view key, std::size_t most = kMaxInt) {
+  return {.kind = Kind::Count, .key = key, .most = most};
+}
+
+Rule index(std::string_view key, std::string_view target) {
+  return {.kind = Kind::Index, .key = key, .target = target};
+}
+
+Rule choice(std::string_view key, std::initializer_list<std::string_view> choices) {
+  return {.kind = Kind::Choice, .key = key, .choices = choices};
+}
+
+Rule object(std::string_view key, Members members) {
+  return {.kind = Kind::Object, .key = key, .inner = members};
+}
+
+Rule list(std::string_view key, const Rule& entry, std::size_t most = kLongList, std::size_t least = 0) {
+  return {.kind = Kind::List, .key = key, .inner = {entry}, .least = least, .most = most};
+}
+
+Rule objects(std::string_view key, std::size_t most, Members members) {
+  return list(key, object(kEach, members), most);
+}
+
+Rule numbers(std::string_view key, std::size_t length) {
+  return list(key, number(kEach), length, length);
+}
+
+Rule attributes(std::string_view key) {
+  return {.kind = Kind::Dictionary, .key = key, .inner = {index(kEach, "accessors")}};
+}
+
+Rule textureInfo(std::string_view key) {
+  return object(key, {required(index("index", "textures")), count("texCoord"), number("scale"), number("strength")});
+}
+
+Rule describeAccessors() {
+  const Rule view = required(index("bufferView", "bufferViews"));
+  const Rule indexType = required(choice("componentType", {"5121", "5123", "5125"}));
+  return objects(
+      "accessors", kLongList,
+      {index("bufferView", "bufferViews"), count("byteOffset", kMaxBytes), flag("normalized"), required(count("count")),
+       required(choice("componentType", {"5120", "5121", "5122", "5123", "5125", "5126"})),
+       required(choice("type", {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"})),
+       object("sparse", {required(count("count")), required(object("indices", {view, count("byteOffset"), indexType})),
+                         required(object("values", {view, count("byteOffset")}))})});
+}
+
+Rule describeMeshes() {
+  const Rule primitives =
+      objects("primitives", kLongList,
+              {required(attributes("attributes")), index("indices", "accessors"), index("material", "materials"),
+               count("mode", 6), list("targets", attributes(kEach))});
+  return objects("meshes", kLongList, {required(primitives), list("weights", number(kEach))});
+}
+
+Rule describeMaterials() {
+  return objects("materials", kShortList,
+                 {text("name"),
+                  object("pbrMetallicRoughness",
+                         {numbers("baseColorFactor", 4), number("metallicFactor"), number("roughnessFactor"),
+                          textureInfo("baseColorTexture"), textureInfo("metallicRoughnessTexture")}),
+                  textureInfo("normalTexture"), textureInfo("occlusionTexture"), textureInfo("emissiveTexture"),
+                  numbers("emissiveFactor", 3), choice("alphaMode", {"OPAQUE", "MASK", "BLEND"}), number("alphaCutoff"),
+                  flag("doubleSided"), object("extensions", {object("KHR_materials_unlit", {})})});
+}
+
+Rule describeSamplers() {
+  const auto wrap = [](std::string_view key) { return choice(key, {"33071", "33648", "10497"}); };
+  return objects("samplers", kShortList,
+                 {choice("magFilter", {"9728", "9729"}),
+                  choice("minFilter", {"9728", "9729", "9984", "9985", "9986", "9987"}), wrap("wrapS"), wrap("wrapT")});
+}
+
+Rule describeCameras() {
+  const Rule nearPlane = required(number("znear"));
+  return objects("cameras", kShortList,
+                 {text("name"), required(choice("type", {"perspective", "orthographic"})),
+                  object("perspective", {required(number("yfov")), nearPlane, number("zfar")}),
+                  object("orthographic",
+                         {required(number("xmag")), required(number("ymag")), nearPlane, required(number("zfar"))})});
+}
+
+Rule describeNodes() {
+  return objects("nodes", kLongList,
+                 {text("name"), list("children", index(kEach, "nodes")), index("mesh", "meshes"),
+                  index("camera", "cameras"), index("skin", "skins"), numbers("matrix", 16), numbers("translation", 3),
+                  numbers("rotation", 4), numbers("scale", 3), list("weights", number(kEach))});
+}
+
+Rule describeAnimations() {
+  const Rule samplers =
+      objects("samplers", kLongList, {required(index("input", "accessors")), required(index("output", "accessors"))});
+  return objects("animations", kShortList, {text("name"), samplers});
+}
+
+}  // namespace
+
+Rule describeSchema() {
+  const Rule byteLength = required(count("byteLength", kMaxBytes));
+  return object(kEach,
+                {objects("buffers", kLongList, {text("uri"), byteLength}),
+                 objects("bufferViews", kLongList,
+                         {required(index("buffer", "buffers")), count("byteOffset", kMaxBytes), byteLength,
+                          count("byteStride", 252)}),
+                 describeAccessors(), describeMeshes(), describeMaterials(), describeSamplers(), describeCameras(),
+                 describeNodes(), describeAnimations(),
+                 objects("images", kShortList, {text("name"), text("uri"), index("bufferView", "bufferViews")}),
+                 objects("textures", kShortList, {index("source", "images"), index("sampler", "samplers")}),
+                 objects("skins", kShortList,
+                         {required(list("joints", index(kEach, "nodes"), kLongList, 1)),
+                          index("inverseBindMatrices", "accessors")}),
+                 objects("scenes", kShortList, {list("nodes", index(kEach, "nodes"))}), index("scene", "scenes")});
+}
+
+}  // namespace marsh::gltf

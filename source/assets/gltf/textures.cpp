@@ -1,0 +1,100 @@
+#include "assets/gltf/textures.h"
+
+#include <marshlight/assets/image_io.h>
+
+#include "assets/gltf/document.h"
+#include "assets/image_decoder.h"
+#include "core/fail.h"
+#include "io/uri.h"
+
+namespace marsh::gltf {
+namespace {
+
+Wrap toWrap(int code) {
+  if (code == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Wrap::Clamp;
+  return code == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::Mirror : Wrap::Repeat;
+}
+
+Sampler toSampler(const tinygltf::Sampler& source) {
+  Sampler sampler{.wrapU = toWrap(source.wrapS), .wrapV = toWrap(source.wrapT)};
+  if (source.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST) sampler.magFilter = Filter::Nearest;
+  const auto isAnyOf = [&](auto... codes) { return ((source.minFilter == codes) || ...); };
+  if (isAnyOf(TINYGLTF_TEXTURE_FILTER_NEAREST, TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_NEAREST,
+              TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_LINEAR)) {
+    sampler.minFilter = Filter::Nearest;
+  }
+  if (isAnyOf(TINYGLTF_TEXTURE_FILTER_NEAREST, TINYGLTF_TEXTURE_FILTER_LINEAR)) sampler.mipFilter = MipFilter::None;
+  if (isAnyOf(TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_NEAREST, TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_NEAREST)) {
+    sampler.mipFilter = MipFilter::Nearest;
+  }
+  return sampler;
+}
+
+bool isFile(const ImageEntry& image) {
+  return !image.bufferView && image.uri && !isDataUri(*image.uri);
+}
+
+}  // namespace
+
+TextureReader::TextureReader(const Document& document, std::vector<ModelData::Texture>& textures)
+    : document_(document), textures_(textures) {}
+
+ModelData::Map TextureReader::addMap(int texture, Color placeholder) {
+  const tinygltf::Texture& source = document_.model.textures[texture];
+  if (source.source < 0) document_.context.warn(fmt::format("textures[{}] has no image, and is left plain", texture));
+  const std::optional<std::size_t> found = source.source < 0 ? std::nullopt : addImage(source.source);
+  return {.texture = found ? *found : addPlaceholder(source.source, placeholder),
+          .sampler = source.sampler < 0 ? Sampler() : toSampler(document_.model.samplers[source.sampler])};
+}
+
+void TextureReader::decode(std::size_t texture) const {
+  const Source& source = sources_[texture];
+  if (!source.bytes.empty()) textures_[texture].image = decodeImage(source.bytes, source.description);
+}
+
+std::optional<std::size_t> TextureReader::addImage(int image) {
+  const auto [known, isNew] = byImage_.try_emplace(image);
+  if (!isNew) return known->second;
+
+  const ImageEntry& entry = document_.images[image];
+  std::string description =
+      isFile(entry) ? fmt::format("the image \"{}\"", *entry.uri) : fmt::format("images[{}]", image);
+  if (!entry.bufferView && !entry.uri) fail("{} has no uri and no bufferView", description);
+  std::optional<ByteSpan> bytes;
+  try {
+    bytes = entry.bufferView ? document_.views[*entry.bufferView]
+                             : document_.context.readReference(*entry.uri, ReferenceKind::Image);
+  } catch (const Error& error) {
+    fail("{}: {}", description, error.what());
+  }
+  if (!bytes) {
+    document_.context.warn(fmt::format("{} was not found, and is left plain", description));
+    return {};
+  }
+
+  const auto [same, isFirst] = byBytes_.try_emplace({bytes->data(), bytes->size()});
+  if (isFirst) {
+    document_.context.imageBudget.spend(readImageSize(*bytes, description).getArea() * sizeof(Color) + bytes->size());
+    same->second = add(image, {*bytes, std::move(description)}, {});
+  }
+  return known->second = same->second;
+}
+
+std::size_t TextureReader::addPlaceholder(int image, Color color) {
+  const auto [known, isNew] = placeholders_.try_emplace({image, std::bit_cast<std::uint32_t>(color)});
+  if (isNew) known->second = add(image, {}, Image({1, 1}, color));
+  return known->second;
+}
+
+std::size_t TextureReader::add(int image, Source source, Image pixels) {
+  std::string name;
+  if (image >= 0) {
+    const ImageEntry& entry = document_.images[image];
+    name = entry.name.empty() && isFile(entry) ? *entry.uri : entry.name;
+  }
+  sources_.push_back(std::move(source));
+  textures_.push_back({std::move(name), std::move(pixels)});
+  return textures_.size() - 1;
+}
+
+}  // namespace marsh::gltf
