@@ -1,6 +1,6 @@
 #pragma once
 
-// All that a program needs. A port to a new platform includes <marshlight/device/device_stub.h> as well.
+// All that a program needs. A port to a new platform includes <marshlight/factory/port.h> as well.
 #include <marshlight/assets/image.h>
 #include <marshlight/assets/image_io.h>
 #include <marshlight/assets/material_properties.h>
@@ -13,11 +13,19 @@
 #include <marshlight/core/key.h>
 #include <marshlight/core/logger.h>
 #include <marshlight/core/ref.h>
-#include <marshlight/device/create_device.h>
 #include <marshlight/device/creation_parameters.h>
 #include <marshlight/device/device.h>
 #include <marshlight/device/timer.h>
+#include <marshlight/factory/create_device.h>
 #include <marshlight/io/file_system.h>
+#include <marshlight/scene/camera_node.h>
+#include <marshlight/scene/child_list.h>
+#include <marshlight/scene/light_node.h>
+#include <marshlight/scene/mesh_node.h>
+#include <marshlight/scene/model_node.h>
+#include <marshlight/scene/node.h>
+#include <marshlight/scene/orbit_camera.h>
+#include <marshlight/scene/primitives.h>
 #include <marshlight/scene/scene_manager.h>
 #include <marshlight/video/driver_type.h>
 #include <marshlight/video/material.h>

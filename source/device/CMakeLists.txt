@@ -1,0 +1,1 @@
+target_sources(marshlight_engine PRIVATE device_stub.cpp event_receivers.cpp timer.cpp)

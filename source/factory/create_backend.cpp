@@ -1,0 +1,65 @@
+#include <marshlight/factory/port.h>
+
+#include "core/fail.h"
+#include "null/null_backend.h"
+#include "opengl/opengl_backend.h"
+#include "software/software_backend.h"
+
+namespace marsh {
+namespace {
+
+struct BackendRequest {
+  const CreationParameters& parameters;
+  Surface& surface;
+  JobPool& jobs;
+  Logger& logger;
+};
+
+std::unique_ptr<Backend> openBackend(DriverType type, const BackendRequest& request) {
+  switch (type) {
+    case DriverType::OpenGL:
+      return createOpenGLBackend(
+          request.surface.createGlContext(), request.logger,
+          request.parameters.driver == DriverType::Auto ? GlRenderers::GpuOnly : GlRenderers::Any);
+    case DriverType::Software:
+      return createSoftwareBackend(request.surface.createPixelPresenter(), request.jobs, request.parameters.simd);
+    case DriverType::Null:
+      return createNullBackend();
+    case DriverType::Vulkan:
+      fail("this version of Marshlight has no Vulkan driver");
+    case DriverType::Auto:
+      break;
+  }
+  fail("{} is not a DriverType", static_cast<int>(type));
+}
+
+std::unique_ptr<Backend> openNamedBackend(DriverType type, const BackendRequest& request) {
+  try {
+    return openBackend(type, request);
+  } catch (const Error& error) {
+    fail("the {} driver is unavailable: {}", toString(type), error.what());
+  }
+}
+
+std::unique_ptr<Backend> openBestBackend(const BackendRequest& request) {
+  try {
+    return openBackend(DriverType::OpenGL, request);
+  } catch (const Error& error) {
+    request.logger.log(LogLevel::Info, fmt::format("not using the opengl driver: {}", error.what()));
+  }
+  return openNamedBackend(DriverType::Software, request);
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> createBackend(const CreationParameters& parameters, Surface& surface, JobPool& jobs,
+                                       Logger& logger) {
+  const BackendRequest request{parameters, surface, jobs, logger};
+  auto backend =
+      parameters.driver == DriverType::Auto ? openBestBackend(request) : openNamedBackend(parameters.driver, request);
+  logger.log(LogLevel::Info,
+             fmt::format("using the {} driver: {}", toString(backend->getType()), backend->getDescription()));
+  return backend;
+}
+
+}  // namespace marsh

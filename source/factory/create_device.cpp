@@ -1,0 +1,41 @@
+#include <marshlight/core/error.h>
+#include <marshlight/factory/create_device.h>
+#include <marshlight/factory/port.h>
+#include <marshlight/video/video_driver.h>
+
+#include "headless/headless_device.h"
+#include "x11/x11_device.h"
+
+namespace marsh {
+namespace {
+
+using PlatformDevice = X11Device;
+
+template <class Port>
+DriverStatus probeDriver(const CreationParameters& parameters) {
+  try {
+    const auto device = makeRef<RunningDevice<Port>>(parameters);
+    return {parameters.driver, true, device->getVideoDriver().getDescription()};
+  } catch (const Error& error) {
+    return {parameters.driver, false, error.what()};
+  }
+}
+
+}  // namespace
+
+Ref<Device> createDevice(const CreationParameters& parameters) {
+  if (parameters.headless) return createPortDevice<HeadlessDevice>(parameters);
+  return createPortDevice<PlatformDevice>(parameters);
+}
+
+std::vector<DriverStatus> probeDrivers(const CreationParameters& parameters) {
+  std::vector<DriverStatus> statuses;
+  CreationParameters trial = parameters;
+  for (const DriverType type : {DriverType::OpenGL, DriverType::Vulkan, DriverType::Software, DriverType::Null}) {
+    trial.driver = type;
+    statuses.push_back(trial.headless ? probeDriver<HeadlessDevice>(trial) : probeDriver<PlatformDevice>(trial));
+  }
+  return statuses;
+}
+
+}  // namespace marsh
