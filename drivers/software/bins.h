@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/large_buffer.h"
+#include "software/screen.h"
+
+namespace marsh::software {
+
+struct PixelPosition {
+  std::uint16_t x;
+  std::uint16_t y;
+};
+
+/// A triangle that is ready to be rasterised, in one cache line.
+struct alignas(64) Triangle {
+  /// The pixel at (dx, dy) from `first` is covered if each edge's `value + stepX * dx + stepY * dy` is at least zero.
+  /// The third edge's steps are minus the sum of the others.
+  std::int32_t stepX[2];
+  std::int32_t stepY[2];
+  std::int32_t value[3];
+  std::uint32_t isBackFace;
+
+  float depth;
+  float depthStepX;
+  float depthStepY;
+  std::uint32_t primitive;
+
+  /// The corners of the pixels that it may cover.
+  PixelPosition first;
+  PixelPosition last;
+  std::uint32_t instance;
+  std::uint32_t draw;
+};
+
+/// The triangles of one piece of a pass, listed by tile in the order in which they were added.
+class Bins {
+ public:
+  void clear(const Screen& screen);
+
+  /// Adds `triangle` to each tile between its `first` and `last`.
+  void add(const Triangle& triangle) {
+    triangles_.reserve(triangleCount_ + 1, triangleCount_);
+    triangles_[triangleCount_] = triangle;
+    int y = triangle.first.y >> kTileBits;
+    do {
+      int x = triangle.first.x >> kTileBits;
+      do {
+        entries_.reserve(entryCount_ + 1, entryCount_);
+        entries_[entryCount_++] = {static_cast<std::uint32_t>(y * tilesAcross_ + x), triangleCount_};
+      } while (++x <= triangle.last.x >> kTileBits);
+    } while (++y <= triangle.last.y >> kTileBits);
+    ++triangleCount_;
+  }
+
+  /// Call after the last add().
+  void sortByTile();
+
+  [[nodiscard]] const Triangle* triangles() const { return triangles_.data(); }
+  /// Indices into triangles().
+  [[nodiscard]] std::span<const std::uint32_t> inTile(int tile) const {
+    return {sorted_.data() + tileStarts_[tile], sorted_.data() + tileStarts_[tile + 1]};
+  }
+
+ private:
+  struct Entry {
+    std::uint32_t tile;
+    std::uint32_t triangle;
+  };
+
+  alignas(64) int tilesAcross_ = 0;
+  std::uint32_t triangleCount_ = 0;
+  std::size_t entryCount_ = 0;
+  LargeBuffer<Triangle> triangles_;
+  LargeBuffer<Entry> entries_;
+  LargeBuffer<std::uint32_t> sorted_;
+  std::vector<std::uint32_t> tileStarts_;
+};
+
+}  // namespace marsh::software

@@ -1,0 +1,77 @@
+// What generated kernels call.
+// Included once for each instruction set.
+#if defined(MARSHLIGHT_KERNEL_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef MARSHLIGHT_KERNEL_INL
+#undef MARSHLIGHT_KERNEL_INL
+#else
+#define MARSHLIGHT_KERNEL_INL
+#endif
+
+#include "software/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace marsh::software::HWY_NAMESPACE {
+
+struct SampleRows {
+  Row u, v;
+  /// The coordinates at each SamplePoint. Their differences choose the mipmap level.
+  Row pixelU, pixelV, rightU, rightV, lowerU, lowerV;
+};
+
+struct SampleLevelRows {
+  Row u, v, level;
+};
+
+/// Both write red, green, blue and alpha to four rows from `channels` on.
+void sampleTexture(const BoundTexture& bound, const SampleRows& rows, std::size_t count, float* channels);
+void sampleLevel(const BoundTexture& bound, const SampleLevelRows& rows, std::size_t count, float* channels);
+
+template <class V>
+HWY_INLINE V fromBits(std::uint32_t bits) {
+  if constexpr (std::is_same_v<V, Mask>) bits = bits != 0 ? ~0u : 0u;
+  return as<V>(asFloats(splat(static_cast<std::int32_t>(bits))));
+}
+
+template <class V>
+HWY_INLINE V loadUniform(const std::byte* address) {
+  float value = 0.0f;
+  std::memcpy(&value, address, sizeof value);
+  return as<V>(splat(value));
+}
+
+template <class V>
+HWY_INLINE V gatherUniform(const std::byte* address, Ints byteOffsets) {
+  return as<V>(hn::GatherOffset(kFloats, reinterpret_cast<const float*>(address), byteOffsets));
+}
+
+HWY_INLINE Ints toInts(Floats value) {
+  constexpr float kLargest = 2147483520.0f;
+  return truncate(clamp(value, splat(-kLargest), splat(kLargest)));
+}
+HWY_INLINE Ints shiftLeft(Ints value, Ints bits) {
+  return value << (bits & splat(31));
+}
+HWY_INLINE Ints shiftRight(Ints value, Ints bits) {
+  return value >> (bits & splat(31));
+}
+
+HWY_INLINE bool anyInRow(Row row, std::size_t count) {
+  for (std::size_t lane = 0; lane < count; lane += kLanes) {
+    if (any(hn::And(load<Mask>(row + lane), hn::FirstN(kFloats, count - lane)))) return true;
+  }
+  return false;
+}
+
+/// Keeps a loop variable's `next` value safe from the next turn of the loop, in the one of two `spare` rows that does
+/// not hold its `current` value.
+HWY_INLINE Row carryRow(Row current, Row next, float* spare, std::size_t count) {
+  if (next == current) return current;
+  float* const copy = current == spare ? spare + kRowStride : spare;
+  for (std::size_t lane = 0; lane < count; lane += kLanes) store(load(next + lane), copy + lane);
+  return copy;
+}
+
+}  // namespace marsh::software::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

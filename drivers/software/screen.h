@@ -1,0 +1,52 @@
+#pragma once
+
+#include <marshlight/core/geometry.h>
+
+#include <cstdint>
+
+// How a target is divided, and how positions on it are counted.
+namespace marsh::software {
+
+/// One thread draws a tile from start to end, with its colour and depth in the cache.
+inline constexpr int kTileBits = 6;
+inline constexpr int kTileSide = 1 << kTileBits;
+inline constexpr int kTilePixels = kTileSide * kTileSide;
+
+/// Coverage and depth are tested for a block of 4x4 pixels at once.
+inline constexpr int kBlockSide = 4;
+inline constexpr int kBlockPixels = kBlockSide * kBlockSide;
+inline constexpr int kTileBlocksAcross = kTileSide / kBlockSide;
+inline constexpr int kTileBlocks = kTileBlocksAcross * kTileBlocksAcross;
+
+/// Vertices snap to 1/256 pixel, counted from the centre of the top left pixel.
+inline constexpr int kSubpixelBits = 8;
+inline constexpr int kSubpixels = 1 << kSubpixelBits;
+
+/// Triangles are clipped only this many pixels from the centre of the target, where their numbers would overflow.
+inline constexpr float kGuardBand = 16000.0f;
+
+struct Screen {
+  Screen() = default;
+  explicit Screen(Size targetSize)
+      : size(targetSize),
+        tilesAcross((size.width + kTileSide - 1) / kTileSide),
+        tileCount(tilesAcross * ((size.height + kTileSide - 1) / kTileSide)),
+        halfSize(glm::vec2(size.width, size.height) * 0.5f),
+        center((glm::ivec2(size.width, size.height) - 1) * (kSubpixels / 2)),
+        guardBand(kGuardBand / halfSize) {}
+
+  Size size;
+  int tilesAcross = 0;
+  int tileCount = 0;
+  /// Pixels.
+  glm::vec2 halfSize{};
+  /// Subpixels.
+  glm::ivec2 center{};
+  /// Clip space, at w = 1.
+  glm::vec2 guardBand{};
+};
+
+/// Adding this to a float below 2^22 leaves its nearest integer in the low bits, on any CPU.
+inline constexpr float kRoundingBias = 12582912.0f;
+
+}  // namespace marsh::software

@@ -1,0 +1,155 @@
+#include "software/software_backend.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "core/job_pool.h"
+#include "software/stages.h"
+#include "software/texture.h"
+
+namespace marsh::software {
+namespace {
+
+/// A render target becomes a texture only when a draw reads it.
+struct StoredTexture {
+  std::optional<Texture> texture{};
+  std::optional<Target> target{};
+  bool targetIsNewer = false;
+};
+
+class SoftwareBackend final : public Backend {
+ public:
+  SoftwareBackend(std::unique_ptr<PixelPresenter> presenter, JobPool& jobs, SimdLevel simd)
+      : presenter_(std::move(presenter)), jobs_(jobs), simd_(chooseSimdTarget(simd)), scratch_(jobs.getThreadCount()) {}
+
+  DriverType getType() const override { return DriverType::Software; }
+
+  std::string getDescription() const override {
+    const int threads = jobs_.getThreadCount();
+    return fmt::format("{}, {} {}", nameOf(simd_), threads, threads == 1 ? "thread" : "threads");
+  }
+
+  GeometryHandle createGeometry(const GeometryDescription& description) override {
+    return geometries_.add(Geometry(description));
+  }
+
+  void destroyGeometry(GeometryHandle geometry) override { geometries_.remove(geometry); }
+
+  TextureHandle createTexture(const TextureDescription& description) override {
+    return textures_.add({.texture = Texture(description, jobs_)});
+  }
+
+  TextureHandle createTarget(Size size) override {
+    return textures_.add({.target = Target(size), .targetIsNewer = true});
+  }
+
+  void destroyTexture(TextureHandle texture) override { textures_.remove(texture); }
+
+  void resize(Size size) override { screen_ = Target(size); }
+
+  void execute(const Pass& pass) override {
+    PreparedPass prepared = prepare(pass);
+    Target& target = *prepared.target;
+    if (pass.keepDepth) target.depths.reserve(static_cast<std::size_t>(target.screen.tileCount) * kTilePixels);
+    for (Scratch& scratch : scratch_) scratch.reserve(scratchBytes(prepared));
+
+    planChunks(draws_, jobs_.getThreadCount(), chunkBounds_);
+    const std::size_t chunks = chunkBounds_.size() - 1;
+    if (bins_.size() < chunks) bins_.resize(chunks);
+    prepared.bins = std::span(bins_).first(chunks);
+
+    jobs_.forEach(chunks, [&](std::size_t chunk, int thread) {
+      kGeometryStages[simd_](prepared, chunkBounds_[chunk], chunkBounds_[chunk + 1], bins_[chunk], scratch_[thread]);
+    });
+    jobs_.forEach(target.screen.tileCount, [&](std::size_t tile, int thread) {
+      kTileStages[simd_](prepared, static_cast<int>(tile), scratch_[thread]);
+    });
+    target.hasDepths = pass.keepDepth;
+    if (pass.target) textures_[pass.target].targetIsNewer = true;
+  }
+
+  Image readPixels(TextureHandle target) override { return targetOf(target).toImage(); }
+
+  void present() override {
+    if (presenter_) presenter_->present(screen_.pixels(), screen_.screen.size);
+  }
+
+  void finish() override {}
+
+ private:
+  Target& targetOf(TextureHandle handle) { return handle ? textures_[handle].target.value() : screen_; }
+
+  const Texture& textureOf(TextureHandle handle) {
+    StoredTexture& stored = textures_[handle];
+    if (stored.targetIsNewer) {
+      if (!stored.texture) stored.texture.emplace(stored.target->screen.size);
+      stored.texture->copyFrom(stored.target->colors.data(), jobs_);
+      stored.targetIsNewer = false;
+    }
+    return *stored.texture;
+  }
+
+  PreparedPass prepare(const Pass& pass) {
+    std::size_t scratchRows = 0;
+    draws_.resize(pass.draws.size());
+    for (std::size_t index = 0; index < draws_.size(); ++index) {
+      prepare(pass, pass.draws[index], draws_[index]);
+      const StageKernels& kernels = *draws_[index].kernels;
+      scratchRows = std::max(
+          {scratchRows, kernels.position.scratchRows, kernels.vertex.scratchRows, kernels.fragment.scratchRows});
+    }
+    return {.target = &targetOf(pass.target),
+            .clear = pass.clear ? std::optional(packPixel(*pass.clear)) : std::nullopt,
+            .keepDepth = pass.keepDepth,
+            .instances = pass.instances,
+            .draws = draws_,
+            .bins = {},
+            .scratchRows = scratchRows};
+  }
+
+  void prepare(const Pass& pass, const Draw& draw, PreparedDraw& prepared) {
+    prepared.pipeline = draw.pipeline;
+    prepared.geometry = &geometries_[draw.geometry];
+    prepared.kernels = draw.pipeline.program->kernels->stages[simd_];
+    prepared.firstInstance = draw.firstInstance;
+    prepared.instanceCount = draw.instanceCount;
+    KernelState& state = prepared.state;
+    state.features = draw.pipeline.features;
+    for (std::size_t block = 0; block < kUniformBlockCount; ++block) {
+      state.uniforms[block] = pass.uniforms.data() + draw.uniforms[block].offset;
+    }
+    for (std::size_t slot = 0; slot < kTextureSlotCount; ++slot) {
+      const TextureBinding& binding = draw.textures[slot];
+      state.textures[slot] = {binding.texture ? &textureOf(binding.texture) : nullptr, binding.sampler};
+    }
+    prepared.vertexInputs = prepared.kernels->vertex.probe(state).inputs[shader::kAtPixel];
+    prepared.fragmentUse = prepared.kernels->fragment.probe(state);
+  }
+
+  std::unique_ptr<PixelPresenter> presenter_;
+  JobPool& jobs_;
+  SimdTarget simd_;
+  HandlePool<GeometryHandle, Geometry> geometries_;
+  HandlePool<TextureHandle, StoredTexture> textures_;
+  Target screen_{{1, 1}};
+
+  // Kept between passes for their memory.
+  std::vector<PreparedDraw> draws_;
+  std::vector<WorkPosition> chunkBounds_;
+  std::vector<Bins> bins_;
+  std::vector<Scratch> scratch_;
+};
+
+}  // namespace
+}  // namespace marsh::software
+
+namespace marsh {
+
+std::unique_ptr<Backend> createSoftwareBackend(std::unique_ptr<PixelPresenter> presenter, JobPool& jobs,
+                                               SimdLevel simd) {
+  return std::make_unique<software::SoftwareBackend>(std::move(presenter), jobs, simd);
+}
+
+}  // namespace marsh

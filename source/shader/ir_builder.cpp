@@ -1,0 +1,189 @@
+#include "shader/ir_builder.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace marsh::shader {
+
+Builder::Builder() : onPath_(truth(true)) {}
+
+ValueId Builder::constant(Type type, std::uint32_t bits) {
+  const auto [entry, isNew] = constants_.try_emplace({type, bits});
+  if (isNew) entry->second = program_.add({.op = Op::Constant, .type = type, .index = bits});
+  return entry->second;
+}
+
+ValueId Builder::number(float value) {
+  return constant(Type::Float, std::bit_cast<std::uint32_t>(value));
+}
+
+ValueId Builder::integer(std::int32_t value) {
+  return constant(Type::Int, static_cast<std::uint32_t>(value));
+}
+
+ValueId Builder::truth(bool value) {
+  return constant(Type::Bool, value ? 1 : 0);
+}
+
+std::optional<std::uint32_t> Builder::knownBits(ValueId id) const {
+  const Instruction& instruction = program_.values[id];
+  return instruction.op == Op::Constant ? std::optional(instruction.index) : std::nullopt;
+}
+
+// Folds what control flow and inlining leave behind. The C++ compiler folds the rest.
+std::optional<ValueId> Builder::simplify(Op op, const std::vector<ValueId>& operands) {
+  const ValueId first = operands.front();
+  const ValueId last = operands.back();
+  const ValueId yes = truth(true);
+  const ValueId no = truth(false);
+  if (op == Op::Not) {
+    if (first == yes || first == no) return truth(first == no);
+    if (program_.values[first].op == Op::Not) return program_.values[first].operands[0];
+  } else if (op == Op::And || op == Op::Or) {
+    const ValueId neutral = truth(op == Op::And);
+    const ValueId decisive = truth(op == Op::Or);
+    if (first == neutral || last == decisive) return last;
+    if (last == neutral || first == decisive) return first;
+  } else if (op == Op::Multiply) {
+    if (first == number(1.0f)) return last;
+    if (last == number(1.0f)) return first;
+  } else if (op == Op::Select) {
+    if (first == no || operands[1] == last) return last;
+    if (first == yes) return operands[1];
+    if (operands[1] == yes) return apply(Op::Or, {first, last});
+    if (operands[1] == no) return apply(Op::And, {apply(Op::Not, {first}), last});
+    if (last == no) return apply(Op::And, {first, operands[1]});
+  }
+  return std::nullopt;
+}
+
+ValueId Builder::apply(Op op, std::vector<ValueId> operands) {
+  if (const auto simpler = simplify(op, operands)) return *simpler;
+  Type type = typeOf(operands.back());
+  if (op == Op::Less || op == Op::LessEqual || op == Op::Equal) type = Type::Bool;
+  if (op == Op::ToFloat) type = Type::Float;
+  if (op == Op::ToInt) type = Type::Int;
+  return emit({.op = op, .type = type, .operands = std::move(operands)});
+}
+
+ValueId Builder::emit(Instruction instruction) {
+  const Key key{instruction.op, instruction.type, instruction.operands, instruction.index, instruction.detail};
+  for (const Scope& scope : scopes_) {
+    if (const auto found = scope.available.find(key); found != scope.available.end()) return found->second;
+  }
+  instruction.varying |= std::ranges::any_of(instruction.operands, [this](ValueId id) { return varies(id); });
+  const ValueId id = program_.add(std::move(instruction));
+  scopes_.back().block.push_back(id);
+  scopes_.back().available.emplace(key, id);
+  return id;
+}
+
+Builder::Slot Builder::addSlot(Type type) {
+  slots_.push_back(constant(type, 0));
+  return slots_.size() - 1;
+}
+
+Block Builder::inScope(const Code& code) {
+  scopes_.emplace_back();
+  code();
+  Block block = std::move(scopes_.back().block);
+  scopes_.pop_back();
+  return block;
+}
+
+void Builder::under(ValueId condition, const Code& code) {
+  const ValueId outer = std::exchange(onPath_, apply(Op::And, {onPath_, condition}));
+  code();
+  onPath_ = outer;
+}
+
+ValueId Builder::addVariable(ValueId region, ValueId first, ValueId second, bool varying) {
+  const ValueId variable = program_.add(
+      {.op = Op::Variable, .type = typeOf(first), .operands = {first, second}, .index = region, .varying = varying});
+  program_.values[region].variables.push_back(variable);
+  return variable;
+}
+
+void Builder::branch(ValueId condition, const Code& whenTrue, const Code& whenFalse) {
+  if (const auto known = knownBits(condition)) {
+    (*known != 0 ? whenTrue : whenFalse)();
+    return;
+  }
+  std::vector<ValueId> ifTrue = slots_;
+  std::optional<ValueId> region;
+  if (varies(condition)) {
+    under(condition, whenTrue);
+    std::swap(slots_, ifTrue);
+    under(apply(Op::Not, {condition}), whenFalse);
+  } else {
+    Block body = inScope(whenTrue);
+    std::swap(slots_, ifTrue);
+    region =
+        program_.add({.op = Op::If, .operands = {condition}, .body = std::move(body), .otherwise = inScope(whenFalse)});
+    scopes_.back().block.push_back(*region);
+  }
+  for (Slot slot = 0; slot < slots_.size(); ++slot) {
+    const ValueId first = ifTrue[slot];
+    const ValueId second = slots_[slot];
+    if (first == second) continue;
+    slots_[slot] = !region || (knownBits(first) && knownBits(second))
+                       ? apply(Op::Select, {condition, first, second})
+                       : addVariable(*region, first, second, varies(first) || varies(second));
+  }
+}
+
+// Builds the loop on the assumption that only the slots in `carriedVaries` change, and vary as it says. If that was too
+// hopeful, corrects it and returns false.
+bool Builder::tryLoop(Slot stop, const Code& body, std::map<Slot, bool>& carriedVaries) {
+  const std::vector<ValueId> initial = slots_;
+  const ValueId region = program_.add({.op = Op::Loop});
+  for (const auto& [slot, varying] : carriedVaries) {
+    slots_[slot] = addVariable(region, initial[slot], initial[slot], varying);
+  }
+  const std::vector<ValueId> atTop = slots_;
+
+  ValueId repeat = 0;
+  Block block = inScope([&] {
+    // Lanes that have stopped keep their values while the others go on.
+    const ValueId running = varies(atTop[stop]) ? apply(Op::Not, {atTop[stop]}) : truth(true);
+    slots_[stop] = truth(false);
+    under(running, body);
+    for (Slot slot = 0; slot < slots_.size(); ++slot) {
+      slots_[slot] = apply(Op::Select, {running, slots_[slot], atTop[slot]});
+    }
+    repeat = apply(Op::And, {apply(Op::Not, {slots_[stop]}), varies(slots_[stop]) ? onPath_ : truth(true)});
+  });
+
+  bool settled = true;
+  for (Slot slot = 0; slot < slots_.size(); ++slot) {
+    if (slots_[slot] == atTop[slot]) continue;
+    const bool varying = varies(initial[slot]) || varies(slots_[slot]);
+    const auto [carried, isNew] = carriedVaries.try_emplace(slot, varying);
+    if (isNew || (varying && !carried->second)) settled = false;
+    carried->second |= varying;
+  }
+  if (!settled) {
+    slots_ = initial;
+    return false;
+  }
+  for (const auto& carried : carriedVaries) program_.values[atTop[carried.first]].operands[1] = slots_[carried.first];
+  program_.values[region].operands = {repeat};
+  program_.values[region].body = std::move(block);
+  scopes_.back().block.push_back(region);
+  slots_ = atTop;
+  return true;
+}
+
+void Builder::loop(Slot stop, const Code& body) {
+  std::map<Slot, bool> carriedVaries;
+  while (!tryLoop(stop, body, carriedVaries)) {
+  }
+}
+
+Program Builder::finish() {
+  program_.main = std::move(scopes_.front().block);
+  return std::move(program_);
+}
+
+}  // namespace marsh::shader
