@@ -16,8 +16,7 @@
 namespace marsh::shader {
 namespace {
 
-constexpr std::string_view kFileTemplate =
-    R"cpp(// Generated from GLSL. Do not edit.
+constexpr std::string_view kFileTemplate = R"file(// Generated from GLSL. Do not edit.
 #include "software/kernel.h"
 #include "video/shader_program.h"
 
@@ -27,39 +26,28 @@ constexpr std::string_view kFileTemplate =
 
 #include "software/kernel-inl.h"
 
-          HWY_BEFORE_NAMESPACE();
-          namespace marsh::software::HWY_NAMESPACE {
-          {
-            namespace {
-            {
-              {
-                kernels
-              }
-              constexpr StageKernels kStages = {{position, vertex, fragment}};
-            }  // namespace
-            }  // namespace
-          }  // namespace marsh::software::HWY_NAMESPACE
-          }  // namespace marsh::software::HWY_NAMESPACE
-          HWY_AFTER_NAMESPACE();
+HWY_BEFORE_NAMESPACE();
+namespace marsh::software::HWY_NAMESPACE {{
+namespace {{
+{kernels}
+constexpr StageKernels kStages = {{position, vertex, fragment}};
+}}
+}}
+HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-          namespace marsh::software {
-          {
-            constexpr ProgramKernels kKernels = {{MARSHLIGHT_FOR_EACH_SIMD_TARGET(kStages)}};
-          }
-          }  // namespace marsh::software
+namespace marsh::software {{
+constexpr ProgramKernels kKernels = {{MARSHLIGHT_FOR_EACH_SIMD_TARGET(kStages)}};
+}}
 
-          namespace marsh::shaders {
-          {
-            constexpr std::initializer_list<ShaderBinding> kBlocks = {{{blocks}}};
-            constexpr std::initializer_list<ShaderBinding> kTextures = {{{textures}}};
-            extern constinit const ShaderProgram{name} {{"{name}", R"glsl({vertexGlsl})glsl",
-                                                         R"glsl({fragmentGlsl})glsl", kBlocks, kTextures,
-                                                         &software::kKernels}};
-          }  // namespace marsh::shaders
-          }  // namespace marsh::shaders
+namespace marsh::shaders {{
+constexpr std::initializer_list<ShaderBinding> kBlocks = {{{blocks}}};
+constexpr std::initializer_list<ShaderBinding> kTextures = {{{textures}}};
+extern constinit const ShaderProgram {name}{{
+    "{name}", R"glsl({vertexGlsl})glsl", R"glsl({fragmentGlsl})glsl", kBlocks, kTextures, &software::kKernels}};
+}}
 #endif
-)cpp";
+)file";
 
 std::string readFile(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
