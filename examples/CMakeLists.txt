@@ -1,0 +1,18 @@
+find_package(cxxopts CONFIG REQUIRED)
+
+add_library(marshlight_example_helper STATIC example.cpp)
+target_link_libraries(marshlight_example_helper PUBLIC Marshlight::Marshlight PRIVATE cxxopts::cxxopts)
+target_compile_definitions(marshlight_example_helper PRIVATE CXXOPTS_NO_REGEX)
+
+# Each is built as the target NAME_example, into bin/examples/NAME.
+set(examples lights lines_and_points materials model primitives render_target)
+
+add_custom_target(marshlight_examples)
+set_target_properties(marshlight_examples PROPERTIES NAMES "${examples}")
+foreach(name IN LISTS examples)
+  add_executable(${name}_example ${name}.cpp)
+  set_target_properties(${name}_example PROPERTIES OUTPUT_NAME ${name}
+                                                   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/examples)
+  target_link_libraries(${name}_example PRIVATE marshlight_example_helper)
+  add_dependencies(marshlight_examples ${name}_example)
+endforeach()
