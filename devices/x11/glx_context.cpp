@@ -4,6 +4,7 @@
 
 #include <array>
 #include <span>
+#include <utility>
 
 #include "common/current_context.h"
 #include "common/gl_extensions.h"
@@ -51,16 +52,13 @@ class GlxContext final : public GlContext {
   ~GlxContext() override { destroy(); }
 
   void makeCurrent() override {
-    if (isCurrent() && boundSize_ == window_.getSize()) return;
-    // Mesa otherwise learns of a new size only at the next swap, a frame too late.
-    if (isCurrent()) unbind();
+    if (isCurrent()) return;
     releaseCurrentEglContext();
     if (!glx_.glXMakeContextCurrent(display_, drawable_, drawable_, context_)) {
       x_.check("bind the OpenGL context");
       fail("cannot bind the OpenGL context");
     }
-    if (boundSize_.isEmpty()) setSwapInterval(vsync_ ? 1 : 0);
-    boundSize_ = window_.getSize();
+    if (!std::exchange(hasSwapInterval_, true)) setSwapInterval(vsync_ ? 1 : 0);
   }
 
   Function getFunction(const char* name) override { return getExtension<Function>(name); }
@@ -106,10 +104,9 @@ class GlxContext final : public GlContext {
   }
 
   [[nodiscard]] bool isCurrent() const { return context_ && glx_.glXGetCurrentContext() == context_; }
-  void unbind() const { glx_.glXMakeContextCurrent(display_, 0, 0, nullptr); }
 
   void destroy() {
-    if (isCurrent()) unbind();
+    if (isCurrent()) glx_.glXMakeContextCurrent(display_, 0, 0, nullptr);
     if (drawable_) glx_.glXDestroyWindow(display_, drawable_);
     if (context_) glx_.glXDestroyContext(display_, context_);
     // What went wrong here must not be blamed on the driver that takes over the window.
@@ -124,7 +121,7 @@ class GlxContext final : public GlContext {
   bool vsync_;
   GLXContext context_ = nullptr;
   GLXWindow drawable_ = 0;
-  Size boundSize_;
+  bool hasSwapInterval_ = false;
 };
 
 }  // namespace

@@ -63,6 +63,8 @@ Event makeMouseEvent(EventType type, const PointerEvent& pointer) {
 Input::Input(Connection& connection, Device& device) : x_(connection), device_(device) {
   // Otherwise each repeat comes with a release.
   x_.XkbSetDetectableAutoRepeat(x_.getDisplay(), True, nullptr);
+  // Xlib follows changes of the layout only from its first look-up on.
+  x_.XkbKeycodeToKeysym(x_.getDisplay(), XkbMinLegalKeyCode, 0, 0);
 }
 
 void Input::handle(XEvent& event) {

@@ -1,0 +1,17 @@
+marshlight_add_tests(device device_test.cpp factory_test.cpp timer_test.cpp)
+
+add_executable(first_program first_program.cpp)
+set_target_properties(first_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+target_link_libraries(first_program PRIVATE Marshlight::Marshlight)
+
+add_test(NAME FirstProgram.LinksNoWindowOrGraphicsLibrary COMMAND ldd $<TARGET_FILE:first_program>)
+set_tests_properties(FirstProgram.LinksNoWindowOrGraphicsLibrary PROPERTIES
+                     PASS_REGULAR_EXPRESSION "libc\\.so" FAIL_REGULAR_EXPRESSION "lib(X|xcb|GL|EGL|OpenGL)")
+
+# These watch the window through a connection of their own, so they do link Xlib.
+find_package(X11 REQUIRED)
+marshlight_add_tests(x11 desktop.cpp x11_input_test.cpp x11_window_test.cpp)
+target_link_libraries(x11_tests PRIVATE X11::X11)
+target_compile_definitions(x11_tests PRIVATE MARSHLIGHT_FIRST_PROGRAM="$<TARGET_FILE:first_program>"
+                                             MARSHLIGHT_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/scratch")
+add_dependencies(x11_tests first_program)

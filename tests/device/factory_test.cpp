@@ -1,0 +1,144 @@
+#include <gtest/gtest.h>
+#include <marshlight/factory/create_device.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+#include "corner_picture.h"
+#include "scoped_variable.h"
+#include "support/expect_error.h"
+
+namespace marsh {
+namespace {
+
+constexpr Size kSize{32, 24};
+
+Ref<Device> createHeadless(DriverType driver, Size size = kSize) {
+  return createDevice({.driver = driver, .size = size, .headless = true});
+}
+
+bool drawsRightly(Device& device, Color background = test::kBackground) {
+  VideoDriver& driver = device.getVideoDriver();
+  test::drawCorner(driver, background);
+  return driver.readPixels() == test::makeCornerImage(driver.getScreenSize(), background);
+}
+
+TEST(CreateDevice, GivesTheDriverThatIsNamedWithNoDisplayAndNoNoise) {
+  const test::ScopedVariable display("DISPLAY", nullptr);
+  testing::internal::CaptureStderr();
+  for (const DriverType type : {DriverType::Software, DriverType::OpenGL}) {
+    const auto device = createHeadless(type);
+    EXPECT_EQ(device->getVideoDriver().getType(), type);
+    EXPECT_TRUE(drawsRightly(*device));
+    device->setWindowSize({50, 10});
+    device->run();
+    EXPECT_TRUE(drawsRightly(*device));
+  }
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+TEST(CreateDevice, DoesNotReplaceADriverThatIsMissing) {
+  EXPECT_TRUE(test::failsWith([] { createHeadless(DriverType::Vulkan); }, {"vulkan", "no Vulkan driver"}));
+}
+
+TEST(CreateDevice, AutoTakesOpenGLOnlyOnAGpuAndLogsItsChoice) {
+  const bool hasGpu = !createHeadless(DriverType::OpenGL)->getVideoDriver().getDescription().starts_with("llvmpipe");
+  std::string log;
+  const auto device = createDevice(
+      {.headless = true, .logLevel = LogLevel::Info, .logSink = [&](LogLevel, auto text) { log += text; }});
+  const DriverType type = device->getVideoDriver().getType();
+  EXPECT_EQ(type, hasGpu ? DriverType::OpenGL : DriverType::Software);
+  EXPECT_NE(log.find("using the " + std::string(toString(type)) + " driver: "), std::string::npos) << log;
+  EXPECT_TRUE(hasGpu || log.find("llvmpipe") != std::string::npos) << log;
+}
+
+TEST(CreateDevice, RefusesBadParametersBeforeItLooksForADisplay) {
+  const test::ScopedVariable display("DISPLAY", nullptr);
+  EXPECT_TRUE(test::failsWith([] { createDevice({.size = {0, 10}}); }, {"0x10", "from 1 to 16384"}));
+  EXPECT_TRUE(test::failsWith([] { createDevice({.size = {10, -1}}); }, {"10x-1"}));
+  EXPECT_TRUE(test::failsWith([] { createDevice({.size = {16385, 10}}); }, {"16385x10"}));
+  EXPECT_TRUE(test::failsWith([] { createDevice({.threads = -2}); }, {"thread", "-2"}));
+}
+
+TEST(CreateDevice, ExplainsAMissingDisplay) {
+  const test::ScopedVariable unset("DISPLAY", nullptr);
+  EXPECT_TRUE(test::failsWith([] { createDevice(); }, {"DISPLAY is not set", "headless"}));
+  const test::ScopedVariable malformed("DISPLAY", "nonsense");
+  EXPECT_TRUE(test::failsWith([] { createDevice(); }, {"DISPLAY=nonsense", "headless"}));
+}
+
+TEST(CreateDevice, OneDeviceOutlivesAnother) {
+  for (const DriverType type : {DriverType::Software, DriverType::OpenGL}) {
+    auto first = createHeadless(type);
+    const auto second = createHeadless(type, {10, 20});
+    EXPECT_TRUE(drawsRightly(*first, {0, 255, 0}));
+    EXPECT_TRUE(drawsRightly(*second));
+    EXPECT_TRUE(first->getVideoDriver().readPixels() == test::makeCornerImage(kSize, {0, 255, 0}));
+    first = nullptr;
+    EXPECT_TRUE(drawsRightly(*second, {0, 0, 0}));
+  }
+}
+
+TEST(ProbeDrivers, GivesADescriptionOrAReason) {
+  const auto statuses = probeDrivers();
+  ASSERT_EQ(statuses.size(), 4U);
+  for (const DriverStatus& status : statuses) {
+    EXPECT_EQ(status.available, status.type != DriverType::Vulkan) << status.description;
+    if (status.available) {
+      EXPECT_EQ(status.description, createHeadless(status.type)->getVideoDriver().getDescription());
+    } else {
+      EXPECT_NE(status.description.find("no Vulkan driver"), std::string::npos);
+    }
+  }
+}
+
+/// Death tests start this program anew. There, empty files hide the X11 and OpenGL libraries from the loader.
+class BareMachine : public testing::Test {
+ protected:
+  BareMachine() {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    std::filesystem::create_directory(folder_);
+    for (const char* name : {"libEGL.so.1", "libGL.so.1", "libX11.so.6", "libXext.so.6"}) {
+      std::ofstream(folder_ / name).flush();
+    }
+  }
+  ~BareMachine() override { std::filesystem::remove_all(folder_); }
+
+  [[noreturn]] void reportAndExit(const CreationParameters& parameters) const {
+    std::filesystem::remove_all(folder_);
+    try {
+      std::fputs(drawsRightly(*createDevice(parameters)) ? "drew rightly" : "drew wrongly", stderr);
+    } catch (const Error& error) {
+      std::fputs(error.what(), stderr);
+    }
+    std::_Exit(0);
+  }
+
+ private:
+  std::filesystem::path folder_ = testing::TempDir() + "marshlight-libraries-" + std::to_string(getpid());
+  test::ScopedVariable path_{"LD_LIBRARY_PATH", folder_.c_str()};
+  test::ScopedVariable display_{"DISPLAY", nullptr};
+};
+
+TEST_F(BareMachine, DrawsHeadlessAndNamesTheLibraryForAllElse) {
+  const testing::ExitedWithCode exited(0);
+  EXPECT_EXIT(reportAndExit({.size = kSize, .headless = true}), exited, "^drew rightly$");
+  EXPECT_EXIT(reportAndExit({.driver = DriverType::OpenGL, .headless = true}), exited, "opengl.*cannot load libEGL");
+  EXPECT_EXIT(reportAndExit({}), exited, "cannot load libX11.*headless");
+}
+
+TEST(CreateDevice, SaysSoWhenEglHasNoImplementation) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const test::ScopedVariable vendors("__EGL_VENDOR_LIBRARY_FILENAMES", "/dev/null");
+  const auto failsClearly = [] {
+    return test::failsWith([] { createHeadless(DriverType::OpenGL); }, {"install Mesa"});
+  };
+  EXPECT_EXIT(std::_Exit(failsClearly() ? 0 : 1), testing::ExitedWithCode(0), "");
+}
+
+}  // namespace
+}  // namespace marsh
