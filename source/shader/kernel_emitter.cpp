@@ -131,7 +131,7 @@ class Emitter {
           break;
         case Op::Loop:
           emitRun(run);
-          emitLoop(instruction);
+          emitLoop(id);
           break;
         case Op::Input:
         case Op::Channel:
@@ -216,15 +216,16 @@ class Emitter {
     }
   }
 
-  void emitLoop(const Instruction& region) {
+  void emitLoop(ValueId id) {
+    const Instruction& region = at(id);
     const Block variables = variablesOf(region);
     for (const ValueId variable : variables) {
       declare(variable);
       line("{} = {};", nameOf(variable), contentFor(variable, at(variable).operands[0]));
     }
-    line("for (bool repeat = true; repeat;) {{");
+    line("for (bool repeat{0} = true; repeat{0};) {{", id);
     emitBlock(region.body);
-    line("repeat = {};", condition(region.operands[0]));
+    line("repeat{} = {};", id, condition(region.operands[0]));
     for (const ValueId variable : variables) {
       std::string next = contentFor(variable, at(variable).operands[1]);
       if (at(variable).varying) next = fmt::format("carryRow(r{}, {}, {}, count)", variable, next, newRows(2));
