@@ -1,20 +1,34 @@
-"""Runs clang-tidy in parallel, and skips a file that passed before with the same contents, headers, flags and rules."""
+"""Runs clang-tidy in parallel.
+
+Nearly all of its time goes on library headers, which it walks anew for each file. So files are first checked joined
+together, and singly only where that finds something. A file that passed before, with the same contents, headers, flags
+and rules, is skipped.
+"""
 
 import functools
 import hashlib
 import json
 import os
 import re
+import shlex
 import subprocess
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 TIDY = "clang-tidy-19"
 BUILD = "build/release"
+BATCH_SIZE = 12
 # Outside the checkout, and holding relative paths, so that every clone shares it.
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "marshlight" / "tidy"
 # What the compiler's -H prints for each header that it opens.
 OPENED_HEADER = re.compile(r"^\.+ (.*)$", re.MULTILINE)
+# The names that a file declares outside any class or function. One that this misses costs only time.
+DECLARED_NAME = re.compile(
+    r"^(?:(?:struct|class|enum class|using) (\w+)|(?!namespace)[\w\[][^(={\n]* (\w+)(?:[({\[]| =))", re.MULTILINE
+)
+FINDING_START = re.compile(r"^(?=\S.*: error: )", re.MULTILINE)
 
 
 def digest(*parts: str) -> str:
@@ -26,33 +40,100 @@ def digest_file(file: Path) -> str:
     return hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else ""
 
 
-def check_file(root: Path, file: Path, setup: str) -> bool:
-    rules = [digest_file(root / folder / ".clang-tidy") for folder in file.parents]
-    entry = CACHE / digest(str(file), digest_file(root / file), setup.replace(str(root), ""), *rules)
+@dataclass
+class Unit:
+    """A source file. `flags` are empty if the build does not compile it, and then clang-tidy borrows a neighbour's."""
 
-    def stamp(headers: list[str]) -> str:
-        return digest(*(digest_file(root / header) for header in headers))
+    root: Path
+    file: Path
+    flags: list[str]
+    version: str
 
-    if entry.is_file():
-        passed, *headers = entry.read_text(encoding="utf-8").split("\n")
-        if passed == stamp(headers):
-            return True
+    @functools.cached_property
+    def text(self) -> str:
+        return (self.root / self.file).read_text(encoding="utf-8")
 
-    command = [TIDY, "--quiet", "-p", BUILD, "--extra-arg=-H", "--extra-arg=-Wno-unknown-warning-option", str(file)]
+    @functools.cached_property
+    def names(self) -> set[str]:
+        return {type_name or other for type_name, other in DECLARED_NAME.findall(self.text)}
+
+    @functools.cached_property
+    def cache_entry(self) -> Path:
+        rules = [digest_file(self.root / folder / ".clang-tidy") for folder in self.file.parents]
+        flags = " ".join(self.flags).replace(str(self.root), "")
+        return CACHE / digest(str(self.file), self.text, flags, self.version, digest_file(Path(__file__)), *rules)
+
+    def stamp(self, headers: list[str]) -> str:
+        return digest(*(digest_file(self.root / header) for header in headers))
+
+    def passed_before(self) -> bool:
+        if not self.cache_entry.is_file():
+            return False
+        stamp, *headers = self.cache_entry.read_text(encoding="utf-8").split("\n")
+        return stamp == self.stamp(headers)
+
+    def remember_pass(self, headers: list[str]) -> None:
+        self.cache_entry.write_text("\n".join([self.stamp(headers), *headers]), encoding="utf-8")
+
+    def can_join(self, other: "Unit") -> bool:
+        # A file that sets macros, as Highway's do, would change the files after it.
+        plain = "#define" not in self.text + other.text
+        alike = self.flags == other.flags and self.file.parent == other.file.parent
+        return plain and alike and bool(self.flags) and self.names.isdisjoint(other.names)
+
+
+def run_tidy(units: list[Unit], arguments: list[str]) -> str:
+    """What clang-tidy finds; nothing if the units pass."""
+    root = units[0].root
+    command = [TIDY, "--quiet", "--extra-arg=-H", "--extra-arg=-w", *arguments]
     result = subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
     if result.returncode != 0:
-        print(result.stdout or OPENED_HEADER.sub("", result.stderr).strip(), flush=True)
-        return False
+        return result.stdout or f"{units[0].file}: {TIDY} failed\n{OPENED_HEADER.sub('', result.stderr).strip()}\n"
     headers = sorted({header.removeprefix(f"{root}/") for header in OPENED_HEADER.findall(result.stderr)})
-    entry.write_text("\n".join([stamp(headers), *headers]), encoding="utf-8")
-    return True
+    for unit in units:
+        unit.remember_pass(headers)
+    return ""
+
+
+def check_batch(units: list[Unit]) -> list[str]:
+    first = units[0]
+    if len(units) > 1:
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=first.root / BUILD, suffix=".cpp") as joined:
+            joined.write("\n".join(unit.text for unit in units))
+            joined.flush()
+            if not run_tidy(units, [joined.name, "--", "-iquote", str(first.file.parent), *first.flags]):
+                return []
+    return [run_tidy([unit], ["-p", BUILD, str(unit.file)]) for unit in units]
+
+
+def make_batches(units: list[Unit]) -> list[list[Unit]]:
+    batches: list[list[Unit]] = []
+    for unit in units:
+        open_batches = (batch for batch in batches if len(batch) < BATCH_SIZE and all(map(unit.can_join, batch)))
+        if batch := next(open_batches, None):
+            batch.append(unit)
+        else:
+            batches.append([unit])
+    return sorted(batches, key=len, reverse=True)
+
+
+def read_flags(root: Path) -> dict[Path, list[str]]:
+    database = json.loads((root / BUILD / "compile_commands.json").read_text(encoding="utf-8"))
+    commands = {Path(entry["file"]): shlex.split(entry["command"]) for entry in database}
+    return {file: command[1 : command.index("-o")] for file, command in commands.items()}
 
 
 def check(root: Path, files: list[Path]) -> bool:
     CACHE.mkdir(parents=True, exist_ok=True)
     version = subprocess.run([TIDY, "--version"], capture_output=True, text=True, check=True).stdout
-    database = json.loads((root / BUILD / "compile_commands.json").read_text(encoding="utf-8"))
-    commands = {Path(entry["file"]): entry["command"] for entry in database}
+    flags = read_flags(root)
+    units = [Unit(root, file, flags.get(root / file, []), version) for file in files]
+    findings: set[str] = set()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(lambda file: check_file(root, file, version + commands.get(root / file, "")), files))
-    return all(results)
+        for reports in pool.map(check_batch, make_batches([unit for unit in units if not unit.passed_before()])):
+            # A finding in a header comes from every file that includes it.
+            for finding in FINDING_START.split("".join(reports)):
+                if finding and finding not in findings:
+                    findings.add(finding)
+                    print(finding, end="", flush=True)
+    return not findings

@@ -134,8 +134,9 @@ void Desktop::stopServer() {
 }
 
 void Desktop::startWindowManager() {
-  state_->windowManager.emplace(Command{"env", "XDG_CONFIG_HOME=" MARSHLIGHT_SCRATCH,
-                                        "XDG_CACHE_HOME=" MARSHLIGHT_SCRATCH, "openbox", "--sm-disable"});
+  const std::string scratch = MARSHLIGHT_SCRATCH;
+  state_->windowManager.emplace(
+      Command{"env", "XDG_CONFIG_HOME=" + scratch, "XDG_CACHE_HOME=" + scratch, "openbox", "--sm-disable"});
   const Window root = DefaultRootWindow(state_->display);
   if (!eventually([&] { return !state_->readProperty(root, "_NET_WORKAREA").empty(); })) fail("openbox did not start");
 }
