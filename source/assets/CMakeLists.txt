@@ -9,3 +9,6 @@ target_sources(marshlight_engine PRIVATE
                gltf/hierarchy.cpp gltf/materials.cpp gltf/meshes.cpp gltf/primitive.cpp gltf/rest_pose.cpp
                gltf/schema.cpp gltf/textures.cpp)
 target_link_libraries(marshlight_engine PRIVATE PkgConfig::FILE_FORMATS nlohmann_json::nlohmann_json)
+# At -O2, GCC leaves the checks of every vertex and index scalar.
+set_source_files_properties(gltf/accessor.cpp gltf/primitive.cpp TARGET_DIRECTORY marshlight_engine
+                            PROPERTIES COMPILE_OPTIONS -ftree-vectorize)

@@ -39,8 +39,11 @@ Size readPngSize(std::span<const std::uint8_t> bytes) {
 
 void decodePng(std::span<const std::uint8_t> bytes, Image& image) {
   if (decodeTrueColorPng(bytes, image)) return;
-  check(spng_decode_image(openDecoder(bytes).get(), image.getPixels().data(), image.getPixels().size_bytes(),
-                          SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
+  const Decoder decoder = openDecoder(bytes);
+  const std::span<Color> pixels = image.getPixels();
+  check(spng_decode_image(decoder.get(), pixels.data(), pixels.size_bytes(), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
+  // The checksum of the last pixels is checked only by reading on. Other faults after them lose nothing.
+  if (spng_decode_chunks(decoder.get()) == SPNG_ECHUNK_CRC) check(SPNG_ECHUNK_CRC);
 }
 
 }  // namespace marsh

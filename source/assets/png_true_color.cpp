@@ -49,7 +49,7 @@ bool inflate(ByteSpan packed, std::span<std::uint8_t> out) {
 /// Whichever of the three is nearest to left + above - corner, written so that it needs no branch.
 int predictPaeth(int left, int above, int corner) {
   const int low = std::min(left, above);
-  const int high = std::max(left, above);
+  const int high = left + above - low;
   const int pivot = 3 * corner - above - left;
   const int lowOrCorner = high <= pivot ? low : corner;
   return pivot <= low ? high : lowOrCorner;

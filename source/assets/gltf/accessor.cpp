@@ -13,6 +13,8 @@
 namespace marsh::gltf {
 namespace {
 
+constexpr std::uint64_t kFreeZeros = 1'000'000;
+
 template <class T>
 constexpr bool kIsInteger = std::is_same_v<T, std::uint32_t> || std::is_same_v<T, glm::uvec4>;
 template <class T>
@@ -48,6 +50,10 @@ Accessor::Accessor(const Document& document, int index, std::string_view role)
   count_ = source.count;
   componentCount_ = tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(source.type));
   if (source.type == TINYGLTF_TYPE_MAT2) refuse("must not be a MAT2");
+  // Zeros cost the file nothing, but real ones stand beside other data for the same vertices.
+  if (const std::uint64_t limit = kFreeZeros + document.totalBufferSize; source.bufferView < 0 && count_ > limit) {
+    refuse(fmt::format("has no bufferView, and its count of {} is above the limit of {}", count_, limit));
+  }
   dense_ = locate(source.bufferView, source.byteOffset, count_, source.componentType, componentCount_);
   if (const auto& sparse = source.sparse; sparse.isSparse) {
     sparseCount_ = static_cast<std::size_t>(sparse.count);

@@ -53,6 +53,7 @@ Document::Document(LoadContext& loadContext) : context(loadContext) {
   buffers.reserve(json.buffers.size());
   for (const BufferEntry& buffer : json.buffers)
     buffers.push_back(readBuffer(buffer, buffers.size(), container, context));
+  for (const ByteSpan buffer : buffers) totalBufferSize += buffer.size();
   for (const tinygltf::BufferView& view : model.bufferViews) {
     const ByteSpan buffer = buffers[view.buffer];
     if (view.byteOffset > buffer.size() || view.byteLength > buffer.size() - view.byteOffset) {

@@ -18,6 +18,7 @@ struct Document {
   /// The bytes of each buffer view.
   std::vector<ByteSpan> views;
   std::vector<ImageEntry> images;
+  std::uint64_t totalBufferSize = 0;
 };
 
 }  // namespace marsh::gltf
