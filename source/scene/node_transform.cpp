@@ -120,6 +120,9 @@ inline void Node::markOwnStale() {
 
 void Node::markStale() {
   if (placement_->stale) return;
+  // A loop over many nodes waits on memory. It mostly goes in the order of their creation, and so of their addresses.
+  __builtin_prefetch(reinterpret_cast<const char*>(this) + 2048);
+  __builtin_prefetch(reinterpret_cast<const char*>(placement_) + 1024, 1);
   markOwnStale();
   if (children_) markDescendantsStale();
 }

@@ -32,9 +32,19 @@ Node::~Node() {
   delete static_cast<LoosePlacement*>(placement_);
 }
 
+const std::string& Node::getName() const {
+  static const std::string kNoName;
+  return name_ ? *name_ : kNoName;
+}
+
+void Node::setName(std::string name) {
+  if (!name_) name_ = std::make_unique<std::string>();
+  *name_ = std::move(name);
+}
+
 void Node::addChild(const Ref<Node>& child) {
   if (!child) fail("Node::addChild: the child is null");
-  if (child->contains(*this)) fail("Node::addChild: \"{}\" would become its own ancestor, a cycle", child->name_);
+  if (child->contains(*this)) fail("Node::addChild: \"{}\" would become its own ancestor, a cycle", child->getName());
   Node* const oldParent = child->getParent();
   if (child->scene_ && !oldParent) fail("Node::addChild: the root of a scene cannot have a parent");
 
@@ -46,7 +56,8 @@ void Node::addChild(const Ref<Node>& child) {
 
 void Node::removeChild(const Ref<Node>& child) {
   if (!child) fail("Node::removeChild: the child is null");
-  if (child->getParent() != this) fail(R"(Node::removeChild: "{}" is not a child of "{}")", child->name_, name_);
+  if (child->getParent() != this)
+    fail(R"(Node::removeChild: "{}" is not a child of "{}")", child->getName(), getName());
   child->removeFromParent();
 }
 
@@ -67,7 +78,7 @@ Node* Node::getParent() const {
 
 Ref<Node> Node::findByName(std::string_view name) const {
   Node* node = getNextInTree(this, true);
-  while (node && node->name_ != name) node = node->getNextInTree(this, true);
+  while (node && node->getName() != name) node = node->getNextInTree(this, true);
   return node;
 }
 

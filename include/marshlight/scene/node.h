@@ -8,6 +8,7 @@
 #include <glm/ext/quaternion_trigonometric.hpp>
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -25,8 +26,8 @@ class Node : public RefCounted {
   static Ref<Node> create();
   ~Node() override;
 
-  [[nodiscard]] const std::string& getName() const { return name_; }
-  void setName(std::string name) { name_ = std::move(name); }
+  [[nodiscard]] const std::string& getName() const;
+  void setName(std::string name);
 
   /// Makes `child` the last child, taking it from any parent that it had. It keeps its position, rotation and scale.
   /// Throws `Error` if `child` is null, this node, an ancestor of it or the root of a scene.
@@ -111,7 +112,8 @@ class Node : public RefCounted {
   MeshBlock* block_ = nullptr;
   Ref<ChildSlots> children_;
   SceneContents* scene_ = nullptr;
-  std::string name_;
+  /// Kept apart, since moving many nodes takes as long as fetching them from memory.
+  std::unique_ptr<std::string> name_;
 };
 
 }  // namespace marsh
