@@ -129,11 +129,11 @@ void addShowcase(SceneManager& scene) {
   stand(block, -1.35f, 0.95f, 1.9f);
   addBall(0.22f, {.baseColor = linear(0xf5b82e), .roughness = 0.7f})->setPosition({-1.35f, 1.02f, 0.95f});
 
-  stand(addBall(0.48f, {.baseColor = linear(0xd7263d), .roughness = 0.15f}), 1.5f, 0.2f, 1.3f);
+  stand(addBall(0.48f, {.baseColor = linear(0xd7263d), .roughness = 0.15f}), 1.4f, 0.55f, 1.3f);
   stand(addBall(0.3f, {.baseColor = {0.97f, 0.55f, 0.4f, 1.0f}, .metallic = 1.0f, .roughness = 0.25f}), 0.05f, 1.4f,
         0.85f);
-  stand(scene.addCone({.radius = 0.45f, .height = 1.3f, .segments = kSmooth}, makeStripes()), 1.05f, -1.55f, 1.6f);
-  stand(scene.addCylinder({.radius = 0.22f, .height = 0.34f, .segments = kSmooth}, makeFlutedGlaze()), 1.05f, 1.6f,
+  stand(scene.addCone({.radius = 0.45f, .height = 1.3f, .segments = kSmooth}, makeStripes()), 1.4f, -1.25f, 1.6f);
+  stand(scene.addCylinder({.radius = 0.22f, .height = 0.34f, .segments = kSmooth}, makeFlutedGlaze()), 0.75f, 1.6f,
         0.85f);
 
   scene.addLight({.color = {1.0f, 0.93f, 0.82f}, .intensity = 1.0f, .direction = {0.3f, -1.0f, -0.5f}});
