@@ -9,7 +9,7 @@
 namespace marsh {
 
 void Budget::spend(std::uint64_t bytes) {
-  if ((spent_ += bytes) > limit_) {
+  if (spent_.fetch_add(bytes) + bytes > limit_) {
     fail("its {} unpack to more than {} MiB, the limit for files of this size", subject_, limit_ >> 20);
   }
 }

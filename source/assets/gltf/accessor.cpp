@@ -19,8 +19,9 @@ template <class T>
 constexpr bool kIsInteger = std::is_same_v<T, std::uint32_t> || std::is_same_v<T, glm::uvec4>;
 template <class T>
 using ComponentOf = std::conditional_t<kIsInteger<T>, std::uint32_t, float>;
+constexpr std::size_t kComponentSize = 4;
 template <class T>
-constexpr std::size_t kComponentCount = sizeof(T) / sizeof(ComponentOf<T>);
+constexpr std::size_t kComponentCount = sizeof(T) / kComponentSize;
 
 template <class Stored, class T>
 T readElement(const std::uint8_t* bytes, bool isNormalized) {
