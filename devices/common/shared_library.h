@@ -10,7 +10,7 @@ class SharedLibrary {
  public:
   /// Throws Error with the library's name and the loader's reason. `name` must outlive this object.
   explicit SharedLibrary(const char* name);
-  /// The library, if something in the process has loaded it.
+  /// The library, if something in the process has loaded it. From then on it stays loaded.
   static std::optional<SharedLibrary> findLoaded(const char* name);
 
   /// Throws Error if the library lacks the function.

@@ -1,10 +1,13 @@
 #include "x11/glx_context.h"
 
 #include <GL/glx.h>
+#include <link.h>
 
 #include <array>
 #include <span>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "common/current_context.h"
 #include "common/gl_extensions.h"
@@ -28,12 +31,27 @@ struct Glx {
   MARSH_IMPORT(glXSwapBuffers);
 };
 
+/// Mesa unloads its driver when a display closes, and each unloading leaks what the driver's own globals held.
+void keepMesaDriversLoaded() {
+  using Names = std::vector<std::string>;
+  const auto collect = [](dl_phdr_info* module, std::size_t, void* names) {
+    static_cast<Names*>(names)->emplace_back(module->dlpi_name);
+    return 0;
+  };
+  Names names;
+  dl_iterate_phdr(collect, &names);
+  for (const std::string& name : names) {
+    if (name.ends_with("_dri.so")) SharedLibrary::findLoaded(name.c_str());
+  }
+}
+
 class GlxContext final : public GlContext {
  public:
   GlxContext(TopWindow& window, bool vsync)
       : window_(window), x_(window.getConnection()), display_(x_.getDisplay()), vsync_(vsync) {
     if (!glx_.glXQueryExtension(display_, nullptr, nullptr)) fail("the X server lacks GLX");
     GLXFBConfig config = findConfig();
+    keepMesaDriversLoaded();
     if (!supports("GLX_ARB_create_context_profile")) fail("GLX offers no core profile");
     // clang-format off
     constexpr std::array kVersion = {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 3,
@@ -62,11 +80,9 @@ class GlxContext final : public GlContext {
   }
 
   Function getFunction(const char* name) override { return getExtension<Function>(name); }
-  [[nodiscard]] bool hasWindow() const override { return true; }
-
-  void swapBuffers() override {
-    if (window_.isAlive()) glx_.glXSwapBuffers(display_, drawable_);
-  }
+  // Mesa takes a random size for a window that has gone, and tries to allocate it.
+  [[nodiscard]] bool hasWindow() const override { return window_.isAlive(); }
+  void swapBuffers() override { glx_.glXSwapBuffers(display_, drawable_); }
 
  private:
   template <class Pointer>

@@ -52,6 +52,12 @@ TopWindow::TopWindow(const CreationParameters& parameters)
   x_.check("create the window");
 }
 
+bool TopWindow::isAlive() {
+  XEvent event;
+  if (x_.XCheckTypedWindowEvent(x_.getDisplay(), id_, DestroyNotify, &event)) observe(event);
+  return !destroyed_ && !x_.isLost();
+}
+
 void TopWindow::show() {
   x_.XMapWindow(x_.getDisplay(), id_);
   x_.sync();

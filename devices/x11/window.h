@@ -19,8 +19,8 @@ class TopWindow {
   [[nodiscard]] const XVisualInfo& getVisual() const { return visual_; }
   /// As the last event that was passed to `observe` gave it.
   [[nodiscard]] Size getSize() const { return size_; }
-  /// False once another program has destroyed the window or the server has gone.
-  [[nodiscard]] bool isAlive() const { return !destroyed_ && !x_.isLost(); }
+  /// False once another program has destroyed the window or the server has gone. It does not wait for news.
+  [[nodiscard]] bool isAlive();
 
   void show();
   void setCaption(const std::string& caption);

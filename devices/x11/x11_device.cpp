@@ -50,7 +50,7 @@ void X11Device::pumpEvents() {
 }
 
 bool X11Device::waitForPlatformEvents(double timeoutSeconds) {
-  return window_->getConnection().waitForEvents(timeoutSeconds);
+  return !window_->isAlive() || window_->getConnection().waitForEvents(timeoutSeconds);
 }
 
 void X11Device::showWindow() {

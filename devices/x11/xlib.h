@@ -22,6 +22,7 @@ struct Xlib {
   SharedLibrary library{"libX11.so.6"};
   MARSH_IMPORT(XAddToExtensionList);
   MARSH_IMPORT(XChangeProperty);
+  MARSH_IMPORT(XCheckTypedWindowEvent);
   MARSH_IMPORT(XCloseDisplay);
   MARSH_IMPORT(XCreateColormap);
   MARSH_IMPORT(XCreateGC);

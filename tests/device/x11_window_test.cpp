@@ -30,10 +30,6 @@ bool growsTo(Device& device, Size size) {
   return runUntil(device, [&] { return device.getVideoDriver().getScreenSize() == size; });
 }
 
-bool closes(Device& device) {
-  return eventually([&] { return !device.run(); });
-}
-
 struct X11Drawing : testing::TestWithParam<DriverType> {
   static Ref<Device> open() { return createDevice({.driver = GetParam(), .size = kSize}); }
 };
@@ -83,8 +79,12 @@ TEST_P(X11Drawing, ClosesWhenAnotherProgramDestroysTheWindow) {
   const auto device = open();
   EXPECT_TRUE(showsAFrame(*device, desktop));
   desktop.act({"windowclose", "WINDOW"});
+  EXPECT_TRUE(eventually([&] { return !desktop.hasWindow(); }));
+  testing::internal::CaptureStderr();
   test::drawCorner(device->getVideoDriver());
-  EXPECT_TRUE(closes(*device));
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  EXPECT_TRUE(device->waitForEvents(60.0));
+  EXPECT_FALSE(device->run());
 }
 
 TEST_P(X11Drawing, LosingTheServerIsAnError) {
@@ -166,7 +166,7 @@ TEST(X11Window, TheCloseButtonClosesItUnlessVetoed) {
   EXPECT_TRUE(runUntil(*device, [&] { return requests == 1; }));
   EXPECT_TRUE(device->run());
   desktop.clickClose();
-  EXPECT_TRUE(closes(*device));
+  EXPECT_TRUE(eventually([&] { return !device->run(); }));
   EXPECT_EQ(requests, 2);
 }
 

@@ -19,7 +19,7 @@ class GlContext {
   virtual void makeCurrent() = 0;
   /// The address of an OpenGL function, or null.
   virtual Function getFunction(const char* name) = 0;
-  /// False for a headless context, which has no default framebuffer.
+  /// False while there is no default framebuffer: the context is headless, or its window has gone.
   [[nodiscard]] virtual bool hasWindow() const = 0;
   virtual void swapBuffers() = 0;
 };
