@@ -4,11 +4,11 @@ target_sources(marshlight_engine PRIVATE depth_sorter.cpp draw_queue.cpp draw_se
                view_setup.cpp)
 
 # The default lighting is baked at build time, so that start-up costs nothing.
-add_library(marshlight_environment STATIC environment/prefilter.cpp environment/specular_albedo.cpp)
+add_library(marshlight_environment STATIC environment/prefilter.cpp environment/specular_albedo.cpp environment/studio.cpp)
 target_link_libraries(marshlight_environment PUBLIC marshlight_internal)
 target_compile_options(marshlight_environment PUBLIC -O2) # Unoptimised, baking takes minutes.
 
-add_executable(marshlight_bake_lighting environment/bake_lighting.cpp environment/studio.cpp)
+add_executable(marshlight_bake_lighting environment/bake_lighting.cpp)
 target_link_libraries(marshlight_bake_lighting PRIVATE marshlight_environment)
 set_target_properties(marshlight_bake_lighting PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

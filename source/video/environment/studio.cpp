@@ -26,7 +26,7 @@ class SoftBox {
 
   [[nodiscard]] float getRadiance(const glm::vec3& direction) const {
     // The rim is a few texels wide, so that a mirror shows no steps along it.
-    constexpr float kRim = 0.055f;
+    constexpr float kRim = 0.09f;
     constexpr float kCorner = 0.08f;
     const float along = glm::dot(direction, axis_);
     if (along < 0.1f) return 0.0f;
@@ -44,10 +44,10 @@ class SoftBox {
   float radiance_;
 };
 
-/// A lit floor that darkens into the distance, and walls that brighten upwards. The step gives metal a horizon.
+/// A lit floor that darkens into the distance, and walls that darken upwards. The step gives metal a horizon.
 float roomRadiance(float height) {
-  const float floor = glm::mix(0.14f, 0.34f, glm::smoothstep(0.0f, 0.8f, -height));
-  const float walls = glm::mix(0.36f, 0.5f, glm::smoothstep(0.0f, 0.9f, height));
+  const float floor = glm::mix(0.08f, 0.32f, glm::smoothstep(0.0f, 0.8f, -height));
+  const float walls = glm::mix(0.52f, 0.34f, glm::smoothstep(0.0f, 0.9f, height));
   return glm::mix(floor, walls, glm::smoothstep(-0.1f, 0.03f, height));
 }
 
@@ -55,10 +55,10 @@ float roomRadiance(float height) {
 
 glm::vec3 studioRadiance(const glm::vec3& direction) {
   static const std::array kBoxes = {
-      SoftBox(-32.0f, 36.0f, {0.75f, 0.6f}, 4.6f),   // Key.
-      SoftBox(62.0f, 20.0f, {0.55f, 0.75f}, 2.6f),   // Fill.
-      SoftBox(158.0f, 32.0f, {0.8f, 0.45f}, 4.4f),   // Rim.
-      SoftBox(-118.0f, 18.0f, {0.28f, 0.9f}, 4.2f),  // A strip behind the key's side.
+      SoftBox(-26.0f, 38.0f, {0.75f, 0.6f}, 4.7f),   // Key.
+      SoftBox(62.0f, 20.0f, {0.55f, 0.75f}, 1.6f),   // Fill.
+      SoftBox(160.0f, 36.0f, {0.8f, 0.45f}, 5.1f),   // Rim.
+      SoftBox(-118.0f, 18.0f, {0.28f, 0.9f}, 2.2f),  // A strip behind the key's side.
   };
   float radiance = roomRadiance(direction.y);
   for (const SoftBox& box : kBoxes) radiance += box.getRadiance(direction);
