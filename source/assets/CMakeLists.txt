@@ -1,10 +1,10 @@
 find_package(PkgConfig REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
-pkg_check_modules(FILE_FORMATS REQUIRED IMPORTED_TARGET GLOBAL libdeflate libjpeg spng tinygltf)
+pkg_check_modules(FILE_FORMATS REQUIRED IMPORTED_TARGET GLOBAL libjpeg spng tinygltf zlib)
 
 target_sources(marshlight_engine PRIVATE
                decompose.cpp image.cpp image_io.cpp jpeg_decoder.cpp load_context.cpp model_loader.cpp png_decoder.cpp
-               png_encoder.cpp png_true_color.cpp
+               png_encoder.cpp
                gltf/accessor.cpp gltf/checked_json.cpp gltf/container.cpp gltf/document.cpp gltf/gltf_loader.cpp
                gltf/hierarchy.cpp gltf/materials.cpp gltf/meshes.cpp gltf/primitive.cpp gltf/rest_pose.cpp
                gltf/schema.cpp gltf/textures.cpp)

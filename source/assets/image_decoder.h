@@ -15,9 +15,6 @@ Size readImageSize(std::span<const std::uint8_t> bytes, std::string_view name);
 
 Size readPngSize(std::span<const std::uint8_t> bytes);
 void decodePng(std::span<const std::uint8_t> bytes, Image& image);
-/// The fast way for the form that nearly all textures have: 8-bit RGB or RGBA with no interlacing and no colour key.
-/// False for any other form and for a damaged file.
-bool decodeTrueColorPng(std::span<const std::uint8_t> bytes, Image& image);
 
 Size readJpegSize(std::span<const std::uint8_t> bytes);
 void decodeJpeg(std::span<const std::uint8_t> bytes, Image& image);

@@ -38,7 +38,6 @@ Size readPngSize(std::span<const std::uint8_t> bytes) {
 }
 
 void decodePng(std::span<const std::uint8_t> bytes, Image& image) {
-  if (decodeTrueColorPng(bytes, image)) return;
   const Decoder decoder = openDecoder(bytes);
   const std::span<Color> pixels = image.getPixels();
   check(spng_decode_image(decoder.get(), pixels.data(), pixels.size_bytes(), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));

@@ -1,5 +1,5 @@
-#include <libdeflate.h>
 #include <marshlight/assets/image_io.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -8,7 +8,6 @@
 // It needs <cstdio> first.
 #include <jpeglib.h>
 
-#include "assets/image_decoder.h"
 #include "support/expect_error.h"
 #include "support/images.h"
 #include "support/scratch_folder.h"
@@ -109,8 +108,6 @@ TEST(Png, RoundTripsAndStoresAlphaOnlyWhereItIsUsed) {
     EXPECT_EQ(bytes.at(kColorType), colorType);
     EXPECT_LT(bytes.size(), image.getPixels().size());
     EXPECT_EQ(decodeImage(bytes, "a"), image);
-    Image fast(image.getSize());
-    EXPECT_TRUE(decodeTrueColorPng(bytes, fast));
     image.setPixel(36, 20, {1, 2, 3, 0});
   }
   EXPECT_TRUE(failsWith([] { encodePng({}); }, {"empty"}));
@@ -120,7 +117,7 @@ TEST(Png, RefusesAStatedSizeBeforeTakingMemory) {
   const auto withSides = [](std::uint8_t highByte) {
     Bytes png = encodePng(Image({1, 1}));
     png[18] = png[22] = highByte;
-    const std::uint32_t checksum = libdeflate_crc32(0, &png[12], 17);
+    const std::uint32_t checksum = crc32(0, &png[12], 17);
     for (std::size_t i = 0; i < 4; ++i) png[29 + i] = static_cast<std::uint8_t>(checksum >> (24 - 8 * i));
     return png;
   };
