@@ -40,19 +40,21 @@ class Bins {
  public:
   void clear(const Screen& screen);
 
-  /// Adds `triangle` to each tile between its `first` and `last`.
-  void add(const Triangle& triangle) {
-    triangles_.reserve(triangleCount_ + 1, triangleCount_);
-    triangles_[triangleCount_] = triangle;
-    int y = triangle.first.y >> kTileBits;
+  /// Lists a new triangle in each tile from the pixel `first` to `last`, and returns it for the caller to fill in.
+  Triangle& add(PixelPosition first, PixelPosition last) {
+    const std::uint32_t index = triangleCount_++;
+    std::size_t entryCount = entryCount_;
+    int y = first.y >> kTileBits;
     do {
-      int x = triangle.first.x >> kTileBits;
+      int x = first.x >> kTileBits;
       do {
-        entries_.reserve(entryCount_ + 1, entryCount_);
-        entries_[entryCount_++] = {static_cast<std::uint32_t>(y * tilesAcross_ + x), triangleCount_};
-      } while (++x <= triangle.last.x >> kTileBits);
-    } while (++y <= triangle.last.y >> kTileBits);
-    ++triangleCount_;
+        entries_.reserve(entryCount + 1, entryCount);
+        entries_[entryCount++] = {static_cast<std::uint32_t>(y * tilesAcross_ + x), index};
+      } while (++x <= last.x >> kTileBits);
+    } while (++y <= last.y >> kTileBits);
+    entryCount_ = entryCount;
+    triangles_.reserve(index + 1, index);
+    return triangles_[index];
   }
 
   /// Call after the last add().

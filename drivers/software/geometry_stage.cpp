@@ -34,7 +34,8 @@ struct alignas(64) Memory {
   float projected[4 * kClusterVertices];
   /// The position and the point size, for the primitives that go to PrimitiveSetup.
   float clip[5][kClusterVertices];
-  Triangle triangles[kLanes];
+  /// The quarters of a vector of Triangles. Those of lane N are in group N / 4 of vector N % 4.
+  float quarters[4][4][kLanes];
 };
 static_assert(sizeof(Memory) <= kStageScratchBytes);
 
@@ -105,9 +106,10 @@ class GeometryWorker {
       for (std::size_t lane = 0; lane < count; lane += kLanes) {
         const Floats4 clip = loadPosition(batch_, lane);
         const Floats inverseW = splat(1.0f) / clip.w;
-        scatter4({asFloats(project(clip.x, inverseW, screen, 0)), asFloats(project(clip.y, inverseW, screen, 1)),
-                  clip.z * inverseW, asFloats(codeOf(clip, isProjectable(clip, screen)))},
-                 memory_.projected + 4 * (first + lane), 4);
+        hn::StoreInterleaved4(asFloats(project(clip.x, inverseW, screen, 0)),
+                              asFloats(project(clip.y, inverseW, screen, 1)), clip.z * inverseW,
+                              asFloats(codeOf(clip, isProjectable(clip, screen))), kFloats,
+                              memory_.projected + 4 * (first + lane));
         store(clip.x, memory_.clip[0] + first + lane);
         store(clip.y, memory_.clip[1] + first + lane);
         store(clip.z, memory_.clip[2] + first + lane);
@@ -183,7 +185,7 @@ class GeometryWorker {
       for (std::uint32_t remaining = small | large; remaining != 0; remaining &= remaining - 1) {
         const int lane = std::countr_zero(remaining);
         if ((small >> lane & 1) != 0) [[likely]] {
-          bins_.add(memory_.triangles[lane]);
+          addSetUp(lane);
         } else {
           const std::uint16_t* own = corners + 3 * lane;
           setup.select(instance_, primitive + lane);
@@ -197,7 +199,25 @@ class GeometryWorker {
     Ints firstX, firstY, lastX, lastY, area, isBackFace;
   };
 
-  /// Fills memory_.triangles.
+  HWY_INLINE void storeQuarter(std::size_t quarter, const Floats4& fields) {
+    const Floats4 groups = transpose(fields);
+    store(groups.x, memory_.quarters[quarter][0]);
+    store(groups.y, memory_.quarters[quarter][1]);
+    store(groups.z, memory_.quarters[quarter][2]);
+    store(groups.w, memory_.quarters[quarter][3]);
+  }
+
+  HWY_INLINE void addSetUp(unsigned lane) {
+    const float* const fields = &memory_.quarters[0][lane % 4][lane & ~3u];
+    constexpr std::size_t kStep = 4 * kLanes;
+    auto* const triangle = reinterpret_cast<std::byte*>(&bins_.add(
+        std::bit_cast<PixelPosition>(fields[3 * kStep]), std::bit_cast<PixelPosition>(fields[3 * kStep + 1])));
+#pragma GCC unroll 4
+    for (std::size_t quarter = 0; quarter < 4; ++quarter)
+      std::memcpy(triangle + 16 * quarter, fields + quarter * kStep, 16);
+  }
+
+  /// Fills memory_.quarters.
   HWY_INLINE void setUp(const Corner& a, const Corner& b, const Corner& c, const Shape& shape,
                         std::uint32_t firstPrimitive) {
     // Edges run clockwise, so the steps of a counter-clockwise triangle are negated.
@@ -218,21 +238,16 @@ class GeometryWorker {
     const Floats slopeY = toFloats(stepY1) * riseB + toFloats(stepY0) * riseC;
     const Floats pixel = splat(static_cast<float>(kSubpixels));
 
-    constexpr std::size_t kStep = sizeof(Triangle) / sizeof(float);
-    auto* const fields = reinterpret_cast<float*>(memory_.triangles);
-    scatter4({asFloats(stepX0), asFloats(stepX1), asFloats(stepY0), asFloats(stepY1)}, fields, kStep);
-    scatter4({edgeValue(stepX0, stepY0, fromAx, fromAy), edgeValue(stepX1, stepY1, fromAx, fromAy),
-              edgeValue(hn::Neg(stepX0 + stepX1), hn::Neg(stepY0 + stepY1), originX - b.x, originY - b.y),
-              asFloats(shape.isBackFace)},
-             fields + 4, kStep);
-    scatter4({a.depth + (slopeX * toFloats(fromAx) + slopeY * toFloats(fromAy)), slopeX * pixel, slopeY * pixel,
-              asFloats(splat(static_cast<std::int32_t>(firstPrimitive)) + hn::Iota(kInts, 0))},
-             fields + 8, kStep);
-    scatter4(
-        {asFloats(shape.firstX | hn::ShiftLeft<16>(shape.firstY)),
-         asFloats(shape.lastX | hn::ShiftLeft<16>(shape.lastY)), asFloats(splat(static_cast<std::int32_t>(instance_))),
-         asFloats(splat(static_cast<std::int32_t>(drawIndex_)))},
-        fields + 12, kStep);
+    storeQuarter(0, {asFloats(stepX0), asFloats(stepX1), asFloats(stepY0), asFloats(stepY1)});
+    storeQuarter(1, {edgeValue(stepX0, stepY0, fromAx, fromAy), edgeValue(stepX1, stepY1, fromAx, fromAy),
+                     edgeValue(hn::Neg(stepX0 + stepX1), hn::Neg(stepY0 + stepY1), originX - b.x, originY - b.y),
+                     asFloats(shape.isBackFace)});
+    storeQuarter(2, {a.depth + (slopeX * toFloats(fromAx) + slopeY * toFloats(fromAy)), slopeX * pixel, slopeY * pixel,
+                     asFloats(splat(static_cast<std::int32_t>(firstPrimitive)) + hn::Iota(kInts, 0))});
+    storeQuarter(3, {asFloats(shape.firstX | hn::ShiftLeft<16>(shape.firstY)),
+                     asFloats(shape.lastX | hn::ShiftLeft<16>(shape.lastY)),
+                     asFloats(splat(static_cast<std::int32_t>(instance_))),
+                     asFloats(splat(static_cast<std::int32_t>(drawIndex_)))});
   }
 
   const PreparedPass& pass_;

@@ -24,7 +24,6 @@ inline constexpr int kFragmentTriangleShift = 2 * kTileBits;
 /// triangle, so the triangles of one vector are neighbours in every row, and a permutation stands in for a gather.
 class alignas(64) Interpolator {
  public:
-  /// `scratch` is the kernels' own, one for each corner.
   void shadeCorners(const PreparedPass& pass, const PreparedDraw& draw, std::span<const Triangle* const> triangles,
                     const Tile& tile, const Scratch& scratch) {
     const Geometry& geometry = *draw.geometry;
@@ -44,6 +43,12 @@ class alignas(64) Interpolator {
       std::memcpy(&planes_[kOriginX][index], &triangle.first, sizeof(float));
       const std::uint32_t isFrontFace = ~triangle.isBackFace;
       std::memcpy(&planes_[kFrontFacing][index], &isFrontFace, sizeof(float));
+    }
+    wantsDepth_ = draw.fragmentUse.discards && draw.pipeline.depthWrite;
+    for (std::size_t index = 0; wantsDepth_ && index < count; ++index) {
+      planes_[kDepth][index] = triangles[index]->depth;
+      planes_[kDepthStepX][index] = triangles[index]->depthStepX;
+      planes_[kDepthStepY][index] = triangles[index]->depthStepY;
     }
     for (std::size_t row = 0; row < kInstanceRows; row += 4) {
       gatherRows(&pass.instances[0][0][0] + row, instanceOffsets, count, instances_[row]);
@@ -114,13 +119,30 @@ class alignas(64) Interpolator {
         store(pickGradient(pick, varyings_[index]).at(here), varyings_[index].rows + lane);
       }
       if (wantsFacing_) store(pick(planes_[kFrontFacing]), frontFacing_ + lane);
+      if (wantsDepth_) {
+        store(pick(planes_[kDepth]) + pick(planes_[kDepthStepY]) * y + pick(planes_[kDepthStepX]) * x, depths_ + lane);
+      }
     }
   }
+
+  /// As the rasteriser computes them. Filled only for a draw that leaves its depth writes to shading.
+  [[nodiscard]] Row depths() const { return depths_; }
 
  private:
   static constexpr std::size_t kInstanceRows = 4 * kInstanceAttributeCount;
   /// Rows of planes_. The last three are each the three members of a Shares.
-  enum PlaneRow : std::uint8_t { kOriginX, kOriginY, kFrontFacing, kStepX, kStepY = 6, kAtOrigin = 9, kPlaneRows = 12 };
+  enum PlaneRow : std::uint8_t {
+    kOriginX,
+    kOriginY,
+    kFrontFacing,
+    kDepth,
+    kDepthStepX,
+    kDepthStepY,
+    kStepX,
+    kStepY = kStepX + 3,
+    kAtOrigin = kStepY + 3,
+    kPlaneRows = kAtOrigin + 3
+  };
 
   struct Varying {
     Row first, second, third;
@@ -247,12 +269,14 @@ class alignas(64) Interpolator {
   float instances_[kInstanceRows][kRowStride];
   float fetched_[3][kFetchRows * kRowStride];
   float frontFacing_[kRowStride];
+  float depths_[kRowStride];
   float interpolated_[shader::kSamplePointCount * shader::kVaryingRows][kRowStride];
   Batch corners_[3];
   Varying varyings_[shader::kVaryingRows];
   std::size_t varyingCount_;
   std::size_t differentiatedCount_;
   bool wantsFacing_;
+  bool wantsDepth_;
 };
 
 }  // namespace marsh::software::HWY_NAMESPACE

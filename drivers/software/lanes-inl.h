@@ -136,19 +136,6 @@ HWY_INLINE hn::Vec<D> loadGroups(const T* base, const Offset* offsets, std::size
   }
 }
 
-/// Writes group N of four lanes to `base + N * step`.
-template <class V>
-HWY_INLINE void storeGroups(V value, float* base, std::size_t step) {
-  using D = hn::DFromV<V>;
-  constexpr std::size_t kGroups = hn::MaxLanes(D()) / 4;
-  if constexpr (kGroups == 1) {
-    hn::Store(value, D(), base);
-  } else {
-    storeGroups(hn::LowerHalf(value), base, step);
-    storeGroups(hn::UpperHalf(hn::Half<D>(), value), base + kGroups / 2 * step, step);
-  }
-}
-
 /// In each group of four lanes: the lower two of `a`, then the lower two of `b`.
 HWY_INLINE Floats lowerPairs(Floats a, Floats b) {
   constexpr hn::ScalableTag<double> kPairs;
@@ -174,15 +161,6 @@ template <class Offset>
 HWY_INLINE Floats4 gather4(const float* base, const Offset* offsets, std::size_t step = 1) {
   return transpose({loadGroups(base, offsets, 4 * step), loadGroups(base, offsets + step, 4 * step),
                     loadGroups(base, offsets + 2 * step, 4 * step), loadGroups(base, offsets + 3 * step, 4 * step)});
-}
-
-/// Writes lane N's four floats to `base + N * step`.
-HWY_INLINE void scatter4(const Floats4& values, float* base, std::size_t step) {
-  const Floats4 groups = transpose(values);
-  storeGroups(groups.x, base, 4 * step);
-  storeGroups(groups.y, base + step, 4 * step);
-  storeGroups(groups.z, base + 2 * step, 4 * step);
-  storeGroups(groups.w, base + 3 * step, 4 * step);
 }
 
 }  // namespace marsh::software::HWY_NAMESPACE

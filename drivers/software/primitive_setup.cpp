@@ -37,6 +37,11 @@ struct Edge {
   std::int64_t value;
 };
 
+/// Subpixels to the nearest pixel centre, along one axis.
+int toNearestCenter(int position) {
+  return kSubpixels / 2 - ((position + kSubpixels / 2) & (kSubpixels - 1));
+}
+
 PixelPosition toPixelPosition(glm::ivec2 pixel) {
   return {static_cast<std::uint16_t>(pixel.x), static_cast<std::uint16_t>(pixel.y)};
 }
@@ -113,9 +118,26 @@ void PrimitiveSetup::addLine(glm::vec4 from, glm::vec4 to) {
     if (!fromInside) from = crossing(to, from, plane);
     if (!toInside) to = crossing(from, to, plane);
   }
-  const ScreenVertex start = project(from);
-  const ScreenVertex end = project(to);
+  ScreenVertex start = project(from);
+  ScreenVertex end = project(to);
   const bool isFlat = std::abs(end.x - start.x) >= std::abs(end.y - start.y);
+  const auto major = isFlat ? &ScreenVertex::x : &ScreenVertex::y;
+  const auto minor = isFlat ? &ScreenVertex::y : &ScreenVertex::x;
+  const int length = end.*major - start.*major;
+  if (length == 0) return;
+
+  // GPUs draw the pixels whose diamond the line leaves. That differs from a parallelogram only where an end lies inside
+  // a diamond, so such an end slides to the diamond's centre line.
+  const double slope = static_cast<double>(end.*minor - start.*minor) / length;
+  for (ScreenVertex* vertex : {&start, &end}) {
+    const int slide = toNearestCenter(vertex->*major);
+    if (std::abs(slide) + std::abs(toNearestCenter(vertex->*minor)) < kSubpixels / 2) {
+      vertex->*major += slide;
+      vertex->*minor += static_cast<int>(slope * slide);
+    }
+    // The top-left rule keeps the lower end, and a line keeps its start.
+    if (length < 0) ++(vertex->*major);
+  }
   addParallelogram(start, end, isFlat ? glm::ivec2(0, kSubpixels / 2) : glm::ivec2(kSubpixels / 2, 0));
 }
 
@@ -173,7 +195,7 @@ void PrimitiveSetup::addProjected(ScreenVertex a, ScreenVertex b, ScreenVertex c
       triangle_.depth = static_cast<float>(a.depth + slopeX * (x * kSubpixels - a.x) + slopeY * (y * kSubpixels - a.y));
       triangle_.first = toPixelPosition({x, y});
       triangle_.last = toPixelPosition(end);
-      bins_.add(triangle_);
+      bins_.add(triangle_.first, triangle_.last) = triangle_;
     }
   }
 }

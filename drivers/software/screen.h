@@ -13,7 +13,8 @@ inline constexpr int kTileSide = 1 << kTileBits;
 inline constexpr int kTilePixels = kTileSide * kTileSide;
 
 /// Coverage and depth are tested for a block of 4x4 pixels at once.
-inline constexpr int kBlockSide = 4;
+inline constexpr int kBlockBits = 2;
+inline constexpr int kBlockSide = 1 << kBlockBits;
 inline constexpr int kBlockPixels = kBlockSide * kBlockSide;
 inline constexpr int kTileBlocksAcross = kTileSide / kBlockSide;
 inline constexpr int kTileBlocks = kTileBlocksAcross * kTileBlocksAcross;

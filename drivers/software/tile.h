@@ -19,10 +19,10 @@ inline constexpr std::size_t kStampLimit = 8192;
 
 /// The tile that a thread is drawing. It lies at the start of the thread's Scratch.
 struct alignas(64) Tile {
-  /// Row by row.
-  std::uint32_t colors[kTilePixels];
+  /// Row by row. Both have a spare place at kTilePixels, which takes discarded fragments without a branch.
+  std::uint32_t colors[kTilePixels + kBlockPixels];
   /// Block by block.
-  float depths[kTilePixels];
+  float depths[kTilePixels + kBlockPixels];
   /// One triangle may go past the limit.
   Stamp stamps[kStampLimit + kTileBlocks + 1];
   /// Its top left pixel.

@@ -23,6 +23,10 @@ constexpr int kPartRows = kLanes / kBlockSide;
 /// Wider than this many blocks, a triangle is worth a search for the blocks that it touches in each row.
 constexpr int kNarrowBlocks = 4;
 
+constexpr std::size_t kPrefetchDistance = 24;
+/// Where the shader may discard, shading writes the depth. It runs this often, so that hidden pixels are soon skipped.
+constexpr std::size_t kDiscardingStampLimit = 96;
+
 struct Edges {
   Ints first, second, third;
 };
@@ -58,10 +62,10 @@ class Rasterizer {
         originY_(triangle.first.y - tile.y) {}
 
   HWY_INLINE Stamp* draw(Stamp* stamps) const {
-    const int left = std::max(originX_, 0) / kBlockSide;
-    const int top = std::max(originY_, 0) / kBlockSide;
-    const int right = std::min(triangle_.last.x - tile_.x, kTileSide - 1) / kBlockSide;
-    const int bottom = std::min(triangle_.last.y - tile_.y, kTileSide - 1) / kBlockSide;
+    const int left = std::max(originX_, 0) >> kBlockBits;
+    const int top = std::max(originY_, 0) >> kBlockBits;
+    const int right = std::min(triangle_.last.x - tile_.x, kTileSide - 1) >> kBlockBits;
+    const int bottom = std::min(triangle_.last.y - tile_.y, kTileSide - 1) >> kBlockBits;
     int row = top;
     do {
       if (right - left < kNarrowBlocks) [[likely]] {
@@ -89,7 +93,7 @@ class Rasterizer {
     const Edges toBestCorner = rising + rising + rising;
     std::uint32_t touched = 0;
     for (int column = 0; column < kTileBlocksAcross; column += kLanes) {
-      const Ints dx = hn::ShiftLeft<2>(hn::Iota(kInts, 0)) + splat(column * kBlockSide - originX_);
+      const Ints dx = hn::ShiftLeft<kBlockBits>(hn::Iota(kInts, 0)) + splat(column * kBlockSide - originX_);
       touched |= bitsOf(isInside(edgesAt(dx, splat(row * kBlockSide - originY_)) + toBestCorner)) << column;
     }
     return touched;
@@ -98,7 +102,7 @@ class Rasterizer {
   HWY_INLINE Stamp* drawBlocks(int row, int left, int right, Stamp* stamps) const {
     const Ints lanes = hn::Iota(kInts, 0);
     const Ints dx = (lanes & splat(kBlockSide - 1)) + splat(left * kBlockSide - originX_);
-    const Ints dy = hn::ShiftRight<2>(lanes) + splat(row * kBlockSide - originY_);
+    const Ints dy = hn::ShiftRight<kBlockBits>(lanes) + splat(row * kBlockSide - originY_);
     Edges edges = edgesAt(dx, dy);
     Floats x = toFloats(dx);
     Floats rowDepths[kBlockParts];
@@ -125,7 +129,7 @@ class Rasterizer {
       }
       *stamps = {&triangle_, block, pixels};
       stamps += pixels != 0 ? 1 : 0;
-      edges = edges + shifted<2>(stepX_);
+      edges = edges + shifted<kBlockBits>(stepX_);
       x = x + splat(static_cast<float>(kBlockSide));
     } while (++block <= lastBlock);
     return stamps;
@@ -157,6 +161,7 @@ std::span<const Stamp> keepVisible(Stamp* begin, Stamp* end) {
 
 void drawTriangles(const PreparedPass& pass, int tileIndex, Tile& tile, const Scratch& scratch) {
   Stamp* end = tile.stamps;
+  const Stamp* limit = nullptr;
   std::uint32_t drawIndex = ~0u;
   bool isOpaque = true;
   bool writesDepth = true;
@@ -168,8 +173,10 @@ void drawTriangles(const PreparedPass& pass, int tileIndex, Tile& tile, const Sc
   for (const Bins& bins : pass.bins) {
     const std::span<const std::uint32_t> indices = bins.inTile(tileIndex);
     const Triangle* const triangles = bins.triangles();
+    for (const std::uint32_t index : indices.first(std::min(indices.size(), kPrefetchDistance))) {
+      __builtin_prefetch(triangles + index);
+    }
     for (std::size_t entry = 0; entry < indices.size(); ++entry) {
-      constexpr std::size_t kPrefetchDistance = 12;
       __builtin_prefetch(triangles + indices[std::min(entry + kPrefetchDistance, indices.size() - 1)]);
       const Triangle& triangle = triangles[indices[entry]];
       if (triangle.draw != drawIndex) [[unlikely]] {
@@ -177,11 +184,11 @@ void drawTriangles(const PreparedPass& pass, int tileIndex, Tile& tile, const Sc
         const PreparedDraw& draw = pass.draws[drawIndex];
         if (!isOpaque || !draw.isOpaque()) shade();
         isOpaque = draw.isOpaque();
-        // Where the shader may discard, shading writes the depth.
+        limit = tile.stamps + (draw.fragmentUse.discards ? kDiscardingStampLimit : kStampLimit);
         writesDepth = draw.pipeline.depthWrite && !draw.fragmentUse.discards;
       }
       end = writesDepth ? Rasterizer<true>(triangle, tile).draw(end) : Rasterizer<false>(triangle, tile).draw(end);
-      if (end >= tile.stamps + kStampLimit) [[unlikely]] {
+      if (end >= limit) [[unlikely]] {
         shade();
       }
     }

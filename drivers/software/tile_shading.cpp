@@ -20,13 +20,12 @@ namespace marsh::software::HWY_NAMESPACE {
 namespace {
 
 constexpr std::size_t kGroupFragments = kTilePixels;
-constexpr std::uint32_t kPixelMask = kTilePixels - 1;
 
 /// Appends `firstWord` plus the offset of each of a block's `pixels`. May write up to a block's worth.
 HWY_INLINE std::uint32_t* appendFragments(std::uint32_t* words, std::int32_t firstWord, std::uint32_t pixels) {
 #if HWY_TARGET == HWY_AVX3
   const Ints lanes = hn::Iota(kInts, 0);
-  const Ints offsets = (lanes & splat(kBlockSide - 1)) | hn::ShiftLeft<kTileBits>(hn::ShiftRight<2>(lanes));
+  const Ints offsets = (lanes & splat(kBlockSide - 1)) | hn::ShiftLeft<kTileBits>(hn::ShiftRight<kBlockBits>(lanes));
   hn::StoreU(hn::Compress(offsets + splat(firstWord), hn::Mask<decltype(kInts)>{static_cast<__mmask16>(pixels)}), kInts,
              reinterpret_cast<std::int32_t*>(words));
   return words + std::popcount(pixels);
@@ -122,34 +121,49 @@ class alignas(64) Shader {
       const std::size_t count = batch_.count = std::min(fragmentCount_ - first, kBatchSize);
       interpolator_.interpolate(fragments_ + first, count);
       draw.kernels->fragment.run(draw.state, batch_);
-      if (draw.fragmentUse.discards) dropDiscarded(fragments_ + first, count, draw.pipeline.depthWrite);
+      findDestinations(draw, fragments_ + first, count);
       if (draw.pipeline.blend == BlendMode::Replace) {
-        replace(fragments_ + first, count, draw.fragmentUse.discards);
+        replace(count);
         continue;
       }
       for (std::size_t lane = 0; lane < count;) {
         if (*nextOverlap_ == first + lane) ++nextOverlap_;
         const std::size_t end = std::min<std::size_t>(*nextOverlap_ - first, count);
-        blend(fragments_ + first, std::exchange(lane, end), end, draw.fragmentUse.discards);
+        blend(std::exchange(lane, end), end);
       }
     }
   }
 
-  /// Sets kept_. With depth writes the test is made again, since an earlier fragment may since have hidden this one.
-  void dropDiscarded(const std::uint32_t* fragments, std::size_t count, bool writesDepth) {
+  void findDestinations(const PreparedDraw& draw, const std::uint32_t* fragments, std::size_t count) {
     const Row discarded = batch_.outputs[shader::kDiscardRow];
+    for (std::size_t lane = 0; lane < count; lane += kLanes) {
+      const Ints pixel = load<Ints>(fragments + lane) & splat(kTilePixels - 1);
+      store(select(load<Mask>(discarded + lane), splat(kTilePixels), pixel), destinations_ + lane);
+    }
+    if (draw.fragmentUse.discards && draw.pipeline.depthWrite) writeDepths(count);
+  }
+
+  /// Tests depth again, since a fragment that was shaded after the first test may hide these.
+  void writeDepths(std::size_t count) {
+    alignas(64) std::int32_t places[kBatchSize];
+    alignas(64) float depths[kBatchSize];
+    for (std::size_t lane = 0; lane < count; lane += kLanes) {
+      const Ints pixel = load<Ints>(destinations_ + lane);
+      const Ints blockColumn = pixel & splat(kTileSide - kBlockSide);
+      const Ints rowInBlock = pixel & splat((kBlockSide - 1) * kTileSide);
+      store((pixel ^ blockColumn ^ rowInBlock) | hn::ShiftLeft<kBlockBits>(blockColumn) |
+                hn::ShiftRight<kTileBits - kBlockBits>(rowInBlock),
+            places + lane);
+      store(hn::IfThenZeroElse(equal(pixel, splat(kTilePixels)), load(interpolator_.depths() + lane)), depths + lane);
+    }
+    float* const nearest = tile_.depths;
+    nearest[kTilePixels] = 0.0f;
     for (std::size_t lane = 0; lane < count; ++lane) {
-      kept_[lane] = std::bit_cast<std::uint32_t>(discarded[lane]) == 0;
-      if (!writesDepth) continue;
-      const Triangle& triangle = *triangles_[fragments[lane] >> kFragmentTriangleShift];
-      const int x = static_cast<int>(fragments[lane] % kTileSide);
-      const int y = static_cast<int>((fragments[lane] & kPixelMask) / kTileSide);
-      const float depth = triangle.depth + triangle.depthStepY * static_cast<float>(tile_.y + y - triangle.first.y) +
-                          triangle.depthStepX * static_cast<float>(tile_.x + x - triangle.first.x);
-      const int block = y / kBlockSide * kTileBlocksAcross + x / kBlockSide;
-      float& nearest = tile_.depths[block * kBlockPixels + y % kBlockSide * kBlockSide + x % kBlockSide];
-      kept_[lane] &= depth <= nearest;
-      nearest = kept_[lane] ? depth : nearest;
+      if (depths[lane] <= nearest[places[lane]]) {
+        nearest[places[lane]] = depths[lane];
+      } else {
+        destinations_[lane] = kTilePixels;
+      }
     }
   }
 
@@ -159,46 +173,41 @@ class alignas(64) Shader {
   }
 
   /// Moves pixels_, which starts at the lane `begin`, into the tile.
-  HWY_INLINE void scatter(const std::uint32_t* fragments, std::size_t begin, std::size_t end, bool discards) {
+  HWY_INLINE void scatter(std::size_t begin, std::size_t end) {
     std::uint32_t* const colors = tile_.colors;
-    if (discards) {
-      for (std::size_t lane = begin; lane < end; ++lane) {
-        std::uint32_t& color = colors[fragments[lane] & kPixelMask];
-        color = kept_[lane] ? pixels_[lane - begin] : color;
-      }
-      return;
-    }
 #pragma GCC unroll 8
-    for (std::size_t lane = begin; lane < end; ++lane) colors[fragments[lane] & kPixelMask] = pixels_[lane - begin];
+    for (std::size_t lane = begin; lane < end; ++lane) colors[destinations_[lane]] = pixels_[lane - begin];
   }
 
-  void replace(const std::uint32_t* fragments, std::size_t count, bool discards) {
+  void replace(std::size_t count) {
     for (std::size_t lane = 0; lane < count; lane += kLanes) store(encodePixels(loadColor(lane)), pixels_ + lane);
-    scatter(fragments, 0, count, discards);
+    scatter(0, count);
   }
 
   /// No two of these fragments share a pixel.
-  void blend(const std::uint32_t* fragments, std::size_t begin, std::size_t end, bool discards) {
-    const auto* const colors = reinterpret_cast<const std::int32_t*>(tile_.colors);
+  void blend(std::size_t begin, std::size_t end) {
+    const std::uint32_t* const colors = tile_.colors;
+#pragma GCC unroll 8
+    for (std::size_t lane = begin; lane < end; ++lane) pixels_[lane - begin] = colors[destinations_[lane]];
     for (std::size_t lane = begin; lane < end; lane += kLanes) {
-      const Ints words = hn::LoadU(kInts, reinterpret_cast<const std::int32_t*>(fragments + lane));
-      const Floats4 behind = decodePixels(hn::GatherIndex(kInts, colors, words & splat(kTilePixels - 1)));
+      const Floats4 behind = decodePixels(load<Ints>(pixels_ + lane - begin));
       const Floats4 color = loadColor(lane);
       const Floats through = splat(1.0f) - color.w;
       store(encodePixels({color.x + behind.x * through, color.y + behind.y * through, color.z + behind.z * through,
                           color.w + behind.w * through}),
             pixels_ + lane - begin);
     }
-    scatter(fragments, begin, end, discards);
+    scatter(begin, end);
   }
 
   Interpolator interpolator_;
   alignas(64) std::uint32_t fragments_[kGroupFragments + kBlockPixels + kMaxLanes];
   alignas(64) std::uint32_t pixels_[kBatchSize];
+  /// For each fragment of the batch, its place in Tile::colors.
+  alignas(64) std::uint32_t destinations_[kBatchSize];
   const Triangle* triangles_[kBatchSize];
   /// Fragments that overlap an earlier one, then the number of fragments. A triangle cannot overlap itself.
   std::uint16_t overlaps_[kBatchSize + 1];
-  bool kept_[kBatchSize];
   const std::uint16_t* nextOverlap_ = nullptr;
   std::size_t triangleCount_ = 0;
   std::size_t fragmentCount_ = 0;
