@@ -1,6 +1,7 @@
 #include <marshlight/factory/port.h>
 
 #include "core/fail.h"
+#include "factory/driver_unavailable.h"
 #include "null/null_backend.h"
 #include "opengl/opengl_backend.h"
 #include "software/software_backend.h"
@@ -37,7 +38,7 @@ std::unique_ptr<Backend> openNamedBackend(DriverType type, const BackendRequest&
   try {
     return openBackend(type, request);
   } catch (const Error& error) {
-    fail("the {} driver is unavailable: {}", toString(type), error.what());
+    throw DriverUnavailable(type, error.what());
   }
 }
 

@@ -3,6 +3,7 @@
 #include <marshlight/factory/port.h>
 #include <marshlight/video/video_driver.h>
 
+#include "factory/driver_unavailable.h"
 #include "headless/headless_device.h"
 #include "x11/x11_device.h"
 
@@ -16,6 +17,8 @@ DriverStatus probeDriver(const CreationParameters& parameters) {
   try {
     const auto device = makeRef<RunningDevice<Port>>(parameters);
     return {parameters.driver, true, device->getVideoDriver().getDescription()};
+  } catch (const DriverUnavailable& error) {
+    return {parameters.driver, false, error.cause};
   } catch (const Error& error) {
     return {parameters.driver, false, error.what()};
   }

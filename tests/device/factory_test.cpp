@@ -91,7 +91,7 @@ TEST(ProbeDrivers, GivesADescriptionOrAReason) {
     if (status.available) {
       EXPECT_EQ(status.description, createHeadless(status.type)->getVideoDriver().getDescription());
     } else {
-      EXPECT_NE(status.description.find("no Vulkan driver"), std::string::npos);
+      EXPECT_EQ(status.description, "this version of Marshlight has no Vulkan driver");
     }
   }
 }
