@@ -1,11 +1,16 @@
 #include "headless/headless_device.h"
 
+#include "common/vulkan_loader.h"
 #include "headless/egl_context.h"
 
 namespace marsh {
 
 std::unique_ptr<GlContext> HeadlessDevice::createGlContext() {
   return createEglContext();
+}
+
+std::unique_ptr<VulkanPlatform> HeadlessDevice::createVulkanPlatform() {
+  return std::make_unique<VulkanLoader>();
 }
 
 bool HeadlessDevice::waitForPlatformEvents(double timeoutSeconds) {

@@ -10,6 +10,7 @@ class HeadlessDevice : public DeviceStub {
   explicit HeadlessDevice(const CreationParameters& parameters) : DeviceStub(parameters) {}
 
   std::unique_ptr<GlContext> createGlContext() override;
+  std::unique_ptr<VulkanPlatform> createVulkanPlatform() override;
   std::unique_ptr<PixelPresenter> createPixelPresenter() override { return nullptr; }
 
  private:

@@ -4,6 +4,7 @@
 #include "x11/glx_context.h"
 #include "x11/input.h"
 #include "x11/presenter.h"
+#include "x11/vulkan_surface.h"
 #include "x11/window.h"
 
 namespace marsh {
@@ -21,6 +22,10 @@ X11Device::~X11Device() = default;
 
 std::unique_ptr<GlContext> X11Device::createGlContext() {
   return x11::createGlxContext(*window_, getParameters().vsync);
+}
+
+std::unique_ptr<VulkanPlatform> X11Device::createVulkanPlatform() {
+  return x11::createVulkanPlatform(*window_);
 }
 
 std::unique_ptr<PixelPresenter> X11Device::createPixelPresenter() {

@@ -18,6 +18,7 @@ class X11Device : public DeviceStub {
   ~X11Device() override;
 
   std::unique_ptr<GlContext> createGlContext() override;
+  std::unique_ptr<VulkanPlatform> createVulkanPlatform() override;
   std::unique_ptr<PixelPresenter> createPixelPresenter() override;
 
  private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <marshlight/core/error.h>
 #include <marshlight/core/geometry.h>
 
 #include <cstdint>
@@ -24,6 +25,23 @@ class GlContext {
   virtual void swapBuffers() = 0;
 };
 
+/// The system's Vulkan loader, and the way from it to a window.
+class VulkanPlatform {
+ public:
+  using Function = void (*)();
+
+  virtual ~VulkanPlatform() = default;
+
+  /// The loader's `vkGetInstanceProcAddr`. It stays valid while this object lives.
+  [[nodiscard]] virtual Function getLoaderEntry() const = 0;
+  /// The instance extensions that `createSurface` needs, `VK_KHR_surface` included. Empty for a headless device.
+  [[nodiscard]] virtual std::span<const char* const> getInstanceExtensions() const = 0;
+  /// False while there is nothing to present to: the device is headless, or its window has gone.
+  [[nodiscard]] virtual bool hasWindow() const = 0;
+  /// Makes a `VkSurfaceKHR` for the window from a `VkInstance`, or throws `Error`. The caller destroys it.
+  virtual std::uint64_t createSurface(void* instance) = 0;
+};
+
 /// Shows blocks of pixels in a window.
 class PixelPresenter {
  public:
@@ -39,6 +57,8 @@ class Surface {
   virtual ~Surface() = default;
 
   virtual std::unique_ptr<GlContext> createGlContext() = 0;
+  /// A device that has no Vulkan need not override this.
+  virtual std::unique_ptr<VulkanPlatform> createVulkanPlatform() { throw Error("this device offers no Vulkan"); }
   /// Null where there is no window.
   virtual std::unique_ptr<PixelPresenter> createPixelPresenter() = 0;
 };
