@@ -14,14 +14,16 @@ ROWS = [
     ["opengl", "software", "null"],
     ["video"],
     ["assets", "shader"],
-    ["io"],
-    ["core", "shaders"],
+    ["io", "shaders"],
+    ["core"],
 ]
 DEPTH = {module: depth for depth, row in enumerate(ROWS) for module in row}
 LAYERED_FOLDERS = ("include/marshlight", "source", "devices", "drivers", "media")
 UMBRELLA = "marshlight/marshlight.h"
 
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+# A generator's raw strings hold the includes of the code that it writes.
+RAW_STRING = re.compile(r'\bR"(\w*)\(.*?\)\1"', re.DOTALL)
 OS_HEADER = re.compile(
     r"(X11|xcb|EGL|SDL2?|sys|linux|mach)/.*|GL/(glx|wgl).*|wayland-.*"
     r"|(windows|unistd|dlfcn|pthread|fcntl|poll|sched|signal|dirent|SDL)\.h"
@@ -62,7 +64,8 @@ def check(root: Path, files: list[Path]) -> bool:
         if module not in DEPTH:
             faults.append(f"{file}: {module} has no row in .ci/layers.py")
             continue
-        for number, line in enumerate((root / file).read_text(encoding="utf-8").splitlines(), start=1):
+        code = RAW_STRING.sub(lambda string: "\n" * string[0].count("\n"), (root / file).read_text(encoding="utf-8"))
+        for number, line in enumerate(code.splitlines(), start=1):
             if (include := INCLUDE.match(line)) and (fault := find_fault(file, module, include[1])):
                 faults.append(f"{file}:{number}: {include[1]}: {fault}")
     for fault in faults:
