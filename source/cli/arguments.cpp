@@ -199,7 +199,8 @@ Arguments parseArguments(std::span<const char* const> words) {
   if (name == "--version") return {.command = printText, .text = "marshlight " MARSHLIGHT_VERSION "\n"};
 
   const auto* const command = std::ranges::find(kCommands, name, &Command::name);
-  if (command == kCommands.end()) throw UsageError(fmt::format("there is no command \"{}\"", name));
+  if (command == kCommands.end())
+    throw UsageError(fmt::format("the first argument must be a command, not \"{}\"", name));
   try {
     return parseCommand(*command, words);
   } catch (const cxxopts::exceptions::exception& error) {

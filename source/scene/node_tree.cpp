@@ -61,6 +61,7 @@ void Node::removeChild(const Ref<Node>& child) {
   child->removeFromParent();
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): each child changes this node as it leaves.
 void Node::removeAllChildren() {
   for (const Ref<Node>& child : getChildren()) child->removeFromParent();
 }

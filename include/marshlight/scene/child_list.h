@@ -54,7 +54,7 @@ class ChildList {
   [[nodiscard]] Ref<Node> back() const;
 
   [[nodiscard]] Iterator begin() const;
-  [[nodiscard]] Iterator end() const { return {}; }
+  [[nodiscard]] static Iterator end() { return {}; }
 
  private:
   const Node* parent_;
