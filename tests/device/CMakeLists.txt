@@ -10,8 +10,11 @@ set_tests_properties(FirstProgram.LinksNoWindowOrGraphicsLibrary PROPERTIES
 
 # These watch the window through a connection of their own, so they do link Xlib.
 find_package(X11 REQUIRED)
-marshlight_add_tests(x11 desktop.cpp x11_input_test.cpp x11_window_test.cpp)
-target_link_libraries(x11_tests PRIVATE X11::X11)
-target_compile_definitions(x11_tests PRIVATE MARSHLIGHT_FIRST_PROGRAM="$<TARGET_FILE:first_program>"
-                                             MARSHLIGHT_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/scratch")
+add_library(marshlight_test_desktop STATIC desktop.cpp)
+target_link_libraries(marshlight_test_desktop PUBLIC Marshlight::Marshlight marshlight_internal X11::X11)
+target_compile_definitions(marshlight_test_desktop PUBLIC MARSHLIGHT_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/scratch")
+
+marshlight_add_tests(x11 x11_input_test.cpp x11_window_test.cpp)
+target_link_libraries(x11_tests PRIVATE marshlight_test_desktop)
+target_compile_definitions(x11_tests PRIVATE MARSHLIGHT_FIRST_PROGRAM="$<TARGET_FILE:first_program>")
 add_dependencies(x11_tests first_program)

@@ -1,36 +1,7 @@
 #include <marshlight/scene/primitives.h>
 
-#include <atomic>
-#include <cstdlib>
-#include <new>
-
 #include "drivers/canvas.h"
-
-namespace {
-
-std::atomic<std::size_t> allocationCount = 0;
-
-}  // namespace
-
-// The other forms of new and delete call these, but for the aligned ones.
-void* operator new(std::size_t size) {
-  ++allocationCount;
-  if (void* memory = std::malloc(std::max<std::size_t>(size, 1))) return memory;
-  throw std::bad_alloc();
-}
-
-void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
-  ++allocationCount;
-  return std::malloc(std::max<std::size_t>(size, 1));
-}
-
-[[gnu::noinline]] void operator delete(void* memory) noexcept {
-  std::free(memory);
-}
-
-void operator delete(void* memory, std::size_t) noexcept {
-  operator delete(memory);
-}
+#include "support/allocations.h"
 
 namespace marsh::test {
 namespace {
@@ -65,9 +36,9 @@ TEST_P(SteadyFrames, AllocateNothing) {
     driver.finish();
   };
   const auto countAllocations = [&](int frames) {
-    const std::size_t before = allocationCount;
+    const std::size_t before = getAllocationCount();
     for (int frame = 0; frame < frames; ++frame) drawFrame();
-    return allocationCount - before;
+    return getAllocationCount() - before;
   };
   EXPECT_GT(countAllocations(3), 0u);
   EXPECT_EQ(countAllocations(10), 0u);
