@@ -16,9 +16,8 @@ class HeadlessDevice : public DeviceStub {
  private:
   void pumpEvents() override {}
   bool waitForPlatformEvents(double timeoutSeconds) override;
-  void showWindow() override {}
-  void applyCaption(const std::string&) override {}
   void requestSize(Size size) override { notifyResized(size); }
+  void requestWindowState(WindowState state) override { notifyWindowState(state); }
 };
 
 }  // namespace marsh

@@ -15,6 +15,8 @@
 #include <marshlight/core/ref.h>
 #include <marshlight/device/creation_parameters.h>
 #include <marshlight/device/device.h>
+#include <marshlight/device/input_state.h>
+#include <marshlight/device/keyboard.h>
 #include <marshlight/device/timer.h>
 #include <marshlight/factory/create_device.h>
 #include <marshlight/io/file_system.h>

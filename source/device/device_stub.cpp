@@ -1,29 +1,16 @@
 #include <marshlight/device/device_stub.h>
-#include <marshlight/device/timer.h>
-#include <marshlight/io/file_system.h>
-#include <marshlight/scene/scene_manager.h>
-#include <marshlight/video/video_driver.h>
 
 #include <algorithm>
 #include <chrono>
-#include <optional>
 #include <thread>
 #include <utility>
 
 #include "core/fail.h"
-#include "core/job_pool.h"
-#include "device/event_receivers.h"
+#include "device/device_state.h"
 #include "video/backend.h"
 
 namespace marsh {
 namespace {
-
-Size checkedSize(const char* call, Size size) {
-  if (size.isEmpty() || size.width > kMaxImageSide || size.height > kMaxImageSide) {
-    fail("{}: the size is {}x{}, but each side must be from 1 to {}", call, size.width, size.height, kMaxImageSide);
-  }
-  return size;
-}
 
 /// Calls `wait(seconds)` until it returns true or the time is used up, in parts that no platform's clock overflows on.
 template <class Wait>
@@ -39,40 +26,18 @@ bool waitInParts(const char* call, double seconds, const Wait& wait) {
 
 }  // namespace
 
-struct DeviceStub::State {
-  explicit State(const CreationParameters& given)
-      : parameters(given),
-        windowSize(checkedSize("createDevice", given.size)),
-        logger(given.logLevel, given.logSink),
-        jobs(given.threads) {}
-
-  [[nodiscard]] bool hasPendingSize() const { return windowSize != announcedSize; }
-
-  CreationParameters parameters;
-  Size windowSize;
-  Size announcedSize = windowSize;
-  bool closed = false;
-  Logger logger;
-  JobPool jobs;
-  FileSystem files;
-  Timer timer;
-  std::optional<VideoDriver> driver;
-  std::optional<SceneManager> scene;
-  EventReceivers receivers;
-  /// False while the device is being built or destroyed.
-  bool running = false;
-};
-
-DeviceStub::DeviceStub(const CreationParameters& parameters) : state_(std::make_unique<State>(parameters)) {}
+DeviceStub::DeviceStub(const CreationParameters& parameters) : state_(std::make_unique<State>(parameters)) {
+  if (parameters.headless && parameters.nativeWindow) fail("createDevice: a headless device takes no nativeWindow");
+}
 
 DeviceStub::~DeviceStub() = default;
 
 void DeviceStub::start(BackendFactory factory) {
   State& state = *state_;
   try {
-    state.announcedSize = state.windowSize;
-    state.driver.emplace(factory(state.parameters, *this, state.jobs, state.logger), state.windowSize, state.jobs,
-                         state.logger);
+    state.window = state.reported;
+    state.driver.emplace(factory(state.parameters, *this, state.jobs, state.logger), state.window.getScreenSize(),
+                         state.jobs, state.logger);
     state.scene.emplace(*state.driver, state.files, state.jobs, state.logger);
     state.running = true;
   } catch (...) {
@@ -81,9 +46,21 @@ void DeviceStub::start(BackendFactory factory) {
   }
 }
 
+void DeviceStub::reveal() {
+  if (!state_->ownsWindow()) return;
+  showWindow();
+  if (state_->parameters.fullscreen) setFullscreen(true);
+}
+
 void DeviceStub::stop() {
   state_->running = false;
   state_->closed = true;
+  try {
+    updateRelativeMouse();
+    updateDisplayMode();
+  } catch (const Error& error) {
+    state_->logger.log(LogLevel::Warning, error.what());
+  }
   state_->receivers.clear();
   state_->scene.reset();
   state_->driver.reset();
@@ -93,17 +70,24 @@ bool DeviceStub::run() {
   if (state_->closed) return false;
   // A receiver may drop the last reference.
   const Ref<Device> self(this);
+  paceFrame();
   state_->timer.tick();
   pumpEvents();
-  applyPendingSize();
+  applyWindowChanges();
+  updateRelativeMouse();
+  state_->input.publishFrame();
   return !state_->closed;
 }
 
-void DeviceStub::applyPendingSize() {
-  if (!state_->hasPendingSize()) return;
-  state_->driver->resize(state_->windowSize);
-  state_->announcedSize = state_->windowSize;
-  postEvent({.type = EventType::Resized, .size = state_->windowSize});
+// The wait comes before the events are read, so that it adds nothing to their delay.
+void DeviceStub::paceFrame() {
+  State& state = *state_;
+  const std::uint64_t frames = state.driver->getFrameCount();
+  if (std::exchange(state.pacedFrames, frames) == frames || isHeadless()) return;
+  const bool lacksVsync = state.parameters.vsync && state.driver->getType() == DriverType::Software;
+  if (!lacksVsync && !state.driver->getScreenSize().isEmpty()) return;
+  if (!state.refreshRate) state.refreshRate = queryDisplayMode().refreshRate;
+  sleep(state.pacer.getWait(state.timer.getRealTime(), *state.refreshRate));
 }
 
 void DeviceStub::closeDevice() {
@@ -123,30 +107,22 @@ void DeviceStub::sleep(double seconds) {
 
 bool DeviceStub::waitForEvents(double timeoutSeconds) {
   return waitInParts("waitForEvents", timeoutSeconds, [this](double part) {
-    return state_->closed || state_->hasPendingSize() || waitForPlatformEvents(part);
+    return state_->closed || state_->window != state_->reported || waitForPlatformEvents(part);
   });
+}
+
+bool DeviceStub::waitForPlatformEvents(double timeoutSeconds) {
+  constexpr double kNap = 0.01;
+  sleep(std::min(timeoutSeconds, kNap));
+  return true;
 }
 
 bool DeviceStub::isHeadless() const {
   return state_->parameters.headless;
 }
 
-void DeviceStub::setWindowCaption(std::string_view caption) {
-  if (caption == state_->parameters.caption) return;
-  state_->parameters.caption = caption;
-  applyCaption(state_->parameters.caption);
-}
-
-std::string DeviceStub::getWindowCaption() const {
-  return state_->parameters.caption;
-}
-
-void DeviceStub::setWindowSize(Size size) {
-  requestSize(checkedSize("setWindowSize", size));
-}
-
-void DeviceStub::notifyResized(Size size) {
-  state_->windowSize = {std::clamp(size.width, 0, kMaxImageSide), std::clamp(size.height, 0, kMaxImageSide)};
+std::unique_ptr<GlContext> DeviceStub::createGlContext() {
+  fail("this device offers no OpenGL context");
 }
 
 ReceiverId DeviceStub::addEventReceiver(EventReceiver receiver) {
@@ -155,14 +131,6 @@ ReceiverId DeviceStub::addEventReceiver(EventReceiver receiver) {
 
 bool DeviceStub::removeEventReceiver(ReceiverId id) {
   return state_->receivers.remove(id);
-}
-
-bool DeviceStub::postEvent(const Event& event) {
-  if (!state_->running) return false;
-  const Ref<Device> self(this);
-  if (state_->receivers.dispatch(event) || state_->scene->handleEvent(event)) return true;
-  if (event.type == EventType::CloseRequested) closeDevice();
-  return false;
 }
 
 VideoDriver& DeviceStub::getVideoDriver() {

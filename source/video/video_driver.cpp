@@ -68,6 +68,7 @@ struct VideoDriver::State {
   PassBuilder targetPass;
   FrameStatistics counts;
   FrameStatistics lastCounts;
+  std::uint64_t frameCount = 0;
 };
 
 VideoDriver::VideoDriver(std::unique_ptr<Backend> backend, Size size, JobPool& jobs, Logger& logger)
@@ -127,6 +128,7 @@ void VideoDriver::endScene() {
   }
   state.executeScreen(false);
   state.lastCounts = state.counts;
+  ++state.frameCount;
   if (!state.screenSize.isEmpty()) state.backend->present();
   state.resources.collect();
 }
@@ -200,6 +202,10 @@ void VideoDriver::finish() {
 
 const FrameStatistics& VideoDriver::getStatistics() const {
   return state_->lastCounts;
+}
+
+std::uint64_t VideoDriver::getFrameCount() const {
+  return state_->frameCount;
 }
 
 }  // namespace marsh

@@ -23,7 +23,7 @@ class RunningDevice final : public Port {
   }
   ~RunningDevice() override { DeviceStub::stop(); }
 
-  void show() { static_cast<DeviceStub*>(this)->showWindow(); }
+  void show() { DeviceStub::reveal(); }
 
  private:
   void createWithCreatePortDevice() override {}

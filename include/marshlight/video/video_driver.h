@@ -70,6 +70,8 @@ class VideoDriver {
 
   /// The counts of the last ended frame.
   [[nodiscard]] const FrameStatistics& getStatistics() const;
+  /// How many frames have ended.
+  [[nodiscard]] std::uint64_t getFrameCount() const;
 
  private:
   struct State;
