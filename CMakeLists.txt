@@ -39,7 +39,8 @@ target_link_libraries(marshlight_engine PUBLIC glm::glm PRIVATE marshlight_inter
 include(cmake/MarshlightShaders.cmake)
 
 foreach(folder IN ITEMS source/core source/io source/assets source/shader source/video media drivers/null
-                        drivers/opengl drivers/software source/scene source/device devices source/factory)
+                        drivers/opengl drivers/software drivers/vulkan source/scene source/device devices
+                        source/factory)
   add_subdirectory(${folder})
 endforeach()
 

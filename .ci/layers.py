@@ -11,7 +11,7 @@ ROWS = [
     ["common"],
     ["device"],
     ["scene"],
-    ["opengl", "software", "null"],
+    ["opengl", "vulkan", "software", "null"],
     ["video"],
     ["assets", "shader"],
     ["io", "shaders"],
@@ -24,6 +24,7 @@ UMBRELLA = "marshlight/marshlight.h"
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 # A generator's raw strings hold the includes of the code that it writes.
 RAW_STRING = re.compile(r'\bR"(\w*)\(.*?\)\1"', re.DOTALL)
+KHRONOS_HEADER = re.compile(r"vulkan/vulkan(_core|_xlib|_win32)?\.h")
 OS_HEADER = re.compile(
     r"(X11|xcb|EGL|SDL2?|sys|linux|mach)/.*|GL/(glx|wgl).*|wayland-.*"
     r"|(windows|unistd|dlfcn|pthread|fcntl|poll|sched|signal|dirent|SDL)\.h"
@@ -44,13 +45,13 @@ def find_fault(file: Path, module: str, header: str) -> str | None:
     if header.startswith("../"):
         return "name a header from its module, not by a relative path"
     target = "factory" if header == UMBRELLA else header.removeprefix("marshlight/").split("/")[0]
-    if target not in DEPTH:
+    if target not in DEPTH or KHRONOS_HEADER.fullmatch(header):
         return None
     if file.parts[0] == "include" and not header.startswith("marshlight/"):
         return "a public header may not include a private one"
     if target != module and DEPTH[target] <= DEPTH[module]:
         return f"{target} is not below {module}"
-    if module != "factory" and target != module and target in ("x11", "headless", "opengl", "software", "null"):
+    if module != "factory" and target != module and target in ("x11", "headless", "opengl", "vulkan", "software", "null"):
         return "only the factory may name a concrete device or driver"
     return None
 

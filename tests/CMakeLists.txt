@@ -4,6 +4,10 @@ include(GoogleTest)
 set(MARSHLIGHT_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples
     CACHE PATH "Models and images made by other people; tests that need one skip where it is absent")
 
+option(MARSHLIGHT_TEST_THREADS_ONLY "Build only what the tests of threads need, under ThreadSanitizer" OFF)
+
+add_library(marshlight_vulkan_validation OBJECT support/vulkan_validation.cpp)
+
 # Makes the program NAME_tests from the sources that follow.
 function(marshlight_add_tests name)
   add_executable(${name}_tests ${ARGN})
@@ -11,8 +15,15 @@ function(marshlight_add_tests name)
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${name}_tests PRIVATE MARSHLIGHT_SAMPLES="${MARSHLIGHT_SAMPLES}")
   target_link_libraries(${name}_tests PRIVATE Marshlight::Marshlight marshlight_internal GTest::gtest_main)
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+  target_link_libraries(${name}_tests PRIVATE marshlight_vulkan_validation)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300
+                       FAIL_REGULAR_EXPRESSION "Validation [EWP][a-zA-Z ]+: ")
 endfunction()
+
+if(MARSHLIGHT_TEST_THREADS_ONLY)
+  include(ThreadSanitizer.cmake)
+  return()
+endif()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)

@@ -5,6 +5,7 @@
 #include "null/null_backend.h"
 #include "opengl/opengl_backend.h"
 #include "software/software_backend.h"
+#include "vulkan/vulkan_backend.h"
 
 namespace marsh {
 namespace {
@@ -17,17 +18,18 @@ struct BackendRequest {
 };
 
 std::unique_ptr<Backend> openBackend(DriverType type, const BackendRequest& request) {
+  const bool gpuOnly = request.parameters.driver == DriverType::Auto;
   switch (type) {
     case DriverType::OpenGL:
-      return createOpenGLBackend(
-          request.surface.createGlContext(), request.logger,
-          request.parameters.driver == DriverType::Auto ? GlRenderers::GpuOnly : GlRenderers::Any);
+      return createOpenGLBackend(request.surface.createGlContext(), request.logger,
+                                 gpuOnly ? GlRenderers::GpuOnly : GlRenderers::Any);
     case DriverType::Software:
       return createSoftwareBackend(request.surface.createPixelPresenter(), request.jobs, request.parameters.simd);
     case DriverType::Null:
       return createNullBackend();
     case DriverType::Vulkan:
-      fail("this version of Marshlight has no Vulkan driver");
+      return createVulkanBackend(request.surface.createVulkanPlatform(), request.logger,
+                                 {.vsync = request.parameters.vsync, .gpuOnly = gpuOnly});
     case DriverType::Auto:
       break;
   }
@@ -43,10 +45,12 @@ std::unique_ptr<Backend> openNamedBackend(DriverType type, const BackendRequest&
 }
 
 std::unique_ptr<Backend> openBestBackend(const BackendRequest& request) {
-  try {
-    return openBackend(DriverType::OpenGL, request);
-  } catch (const Error& error) {
-    request.logger.log(LogLevel::Info, fmt::format("not using the opengl driver: {}", error.what()));
+  for (const DriverType type : {DriverType::Vulkan, DriverType::OpenGL}) {
+    try {
+      return openBackend(type, request);
+    } catch (const Error& error) {
+      request.logger.log(LogLevel::Info, fmt::format("not using the {} driver: {}", toString(type), error.what()));
+    }
   }
   return openNamedBackend(DriverType::Software, request);
 }

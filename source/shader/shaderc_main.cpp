@@ -43,8 +43,11 @@ constexpr ProgramKernels kKernels = {{MARSHLIGHT_FOR_EACH_SIMD_TARGET(kStages)}}
 namespace marsh::shaders {{
 constexpr std::initializer_list<ShaderBinding> kBlocks = {{{blocks}}};
 constexpr std::initializer_list<ShaderBinding> kTextures = {{{textures}}};
+constexpr std::uint32_t kVertexSpirv[] = {{{vertexSpirv}}};
+constexpr std::uint32_t kFragmentSpirv[] = {{{fragmentSpirv}}};
 extern constinit const ShaderProgram {name}{{
-    "{name}", R"glsl({vertexGlsl})glsl", R"glsl({fragmentGlsl})glsl", kBlocks, kTextures, &software::kKernels}};
+    "{name}", R"glsl({vertexGlsl})glsl", R"glsl({fragmentGlsl})glsl", kBlocks, kTextures, &software::kKernels,
+    kVertexSpirv, kFragmentSpirv, {vertexInputs}}};
 }}
 #endif
 )file";
@@ -55,11 +58,20 @@ std::string readFile(const std::string& path) {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
-SpirvModule readModule(const std::string& path) {
+std::vector<std::uint32_t> readWords(const std::string& path) {
   const std::string bytes = readFile(path);
   std::vector<std::uint32_t> words(bytes.size() / 4);
   std::memcpy(words.data(), bytes.data(), words.size() * 4);
-  return SpirvModule(words);
+  return words;
+}
+
+std::uint32_t maskInputLocations(const SpirvModule& module) {
+  std::uint32_t mask = 0;
+  for (const SpirvInstruction& variable : module.globals()) {
+    if (variable.op != spv::OpVariable || variable.operands[0] != spv::StorageClassInput) continue;
+    if (const auto location = module.findDecoration(variable.result, spv::DecorationLocation)) mask |= 1U << *location;
+  }
+  return mask;
 }
 
 std::string listBindings(const SpirvModule& vertex, const SpirvModule& fragment, spv::StorageClass storage) {
@@ -74,8 +86,10 @@ std::string listBindings(const SpirvModule& vertex, const SpirvModule& fragment,
 
 /// Reads STEM.vert.spv, STEM.frag.spv, STEM.vert.glsl and STEM.frag.glsl, and writes STEM.cpp.
 void compile(const std::string& name, const std::string& stem) {
-  const SpirvModule vertex = readModule(stem + ".vert.spv");
-  const SpirvModule fragment = readModule(stem + ".frag.spv");
+  const std::vector<std::uint32_t> vertexWords = readWords(stem + ".vert.spv");
+  const std::vector<std::uint32_t> fragmentWords = readWords(stem + ".frag.spv");
+  const SpirvModule vertex(vertexWords);
+  const SpirvModule fragment(fragmentWords);
   const std::string kernels = emitKernel(lowerSpirv(vertex, Slice::Position), "position") +
                               emitKernel(lowerSpirv(vertex, Slice::Whole), "vertex") +
                               emitKernel(lowerSpirv(fragment, Slice::Whole), "fragment");
@@ -83,6 +97,9 @@ void compile(const std::string& name, const std::string& stem) {
   file << fmt::format(kFileTemplate, fmt::arg("name", name), fmt::arg("kernels", kernels),
                       fmt::arg("blocks", listBindings(vertex, fragment, spv::StorageClassUniform)),
                       fmt::arg("textures", listBindings(vertex, fragment, spv::StorageClassUniformConstant)),
+                      fmt::arg("vertexSpirv", fmt::to_string(fmt::join(vertexWords, ","))),
+                      fmt::arg("fragmentSpirv", fmt::to_string(fmt::join(fragmentWords, ","))),
+                      fmt::arg("vertexInputs", maskInputLocations(vertex)),
                       fmt::arg("vertexGlsl", readFile(stem + ".vert.glsl")),
                       fmt::arg("fragmentGlsl", readFile(stem + ".frag.glsl")));
   if (!file.flush()) fail("cannot write {}.cpp", stem);

@@ -24,6 +24,11 @@ struct ShaderProgram {
   std::span<const ShaderBinding> uniformBlocks;
   std::span<const ShaderBinding> textures;
   const software::ProgramKernels* kernels;
+  /// Bit N of PipelineState::features is the specialization constant N. Blocks are in set 0, and textures in set 1.
+  std::span<const std::uint32_t> vertexSpirv{};
+  std::span<const std::uint32_t> fragmentSpirv{};
+  /// Bit N: the vertex shader has an input at location N.
+  std::uint32_t vertexInputs = 0;
 };
 
 }  // namespace marsh

@@ -6,7 +6,7 @@ target_link_libraries(first_program PRIVATE Marshlight::Marshlight)
 
 add_test(NAME FirstProgram.LinksNoWindowOrGraphicsLibrary COMMAND ldd $<TARGET_FILE:first_program>)
 set_tests_properties(FirstProgram.LinksNoWindowOrGraphicsLibrary PROPERTIES
-                     PASS_REGULAR_EXPRESSION "libc\\.so" FAIL_REGULAR_EXPRESSION "lib(X|xcb|GL|EGL|OpenGL)")
+                     PASS_REGULAR_EXPRESSION "libc\\.so" FAIL_REGULAR_EXPRESSION "lib(X|xcb|GL|EGL|OpenGL|vulkan)")
 
 # These watch the window through a connection of their own, so they do link Xlib.
 find_package(X11 REQUIRED)

@@ -30,7 +30,7 @@ bool drawsRightly(Device& device, Color background = test::kBackground) {
 TEST(CreateDevice, GivesTheDriverThatIsNamedWithNoDisplayAndNoNoise) {
   const test::ScopedVariable display("DISPLAY", nullptr);
   testing::internal::CaptureStderr();
-  for (const DriverType type : {DriverType::Software, DriverType::OpenGL}) {
+  for (const DriverType type : {DriverType::Software, DriverType::OpenGL, DriverType::Vulkan}) {
     const auto device = createHeadless(type);
     EXPECT_EQ(device->getVideoDriver().getType(), type);
     EXPECT_TRUE(drawsRightly(*device));
@@ -42,18 +42,28 @@ TEST(CreateDevice, GivesTheDriverThatIsNamedWithNoDisplayAndNoNoise) {
 }
 
 TEST(CreateDevice, DoesNotReplaceADriverThatIsMissing) {
-  EXPECT_TRUE(test::failsWith([] { createHeadless(DriverType::Vulkan); }, {"vulkan", "no Vulkan driver"}));
+  const test::ScopedVariable drivers("VK_ICD_FILENAMES", "/dev/null");
+  EXPECT_TRUE(test::failsWith([] { createHeadless(DriverType::Vulkan); }, {"vulkan", "install Mesa"}));
+  const DriverStatus status = probeDrivers({.headless = true}).at(1);
+  EXPECT_FALSE(status.available);
+  EXPECT_TRUE(status.description.starts_with("Vulkan cannot start")) << status.description;
 }
 
-TEST(CreateDevice, AutoTakesOpenGLOnlyOnAGpuAndLogsItsChoice) {
-  const bool hasGpu = !createHeadless(DriverType::OpenGL)->getVideoDriver().getDescription().starts_with("llvmpipe");
+TEST(CreateDevice, AutoTakesVulkanAndThenOpenGLOnlyOnAGpuAndLogsItsChoice) {
+  DriverType expected = DriverType::Software;
+  for (const DriverType better : {DriverType::OpenGL, DriverType::Vulkan}) {
+    if (!createHeadless(better)->getVideoDriver().getDescription().starts_with("llvmpipe")) expected = better;
+  }
   std::string log;
   const auto device = createDevice(
       {.headless = true, .logLevel = LogLevel::Info, .logSink = [&](LogLevel, auto text) { log += text; }});
   const DriverType type = device->getVideoDriver().getType();
-  EXPECT_EQ(type, hasGpu ? DriverType::OpenGL : DriverType::Software);
+  EXPECT_EQ(type, expected);
   EXPECT_NE(log.find("using the " + std::string(toString(type)) + " driver: "), std::string::npos) << log;
-  EXPECT_TRUE(hasGpu || log.find("llvmpipe") != std::string::npos) << log;
+  if (type == DriverType::Software) {
+    EXPECT_LT(log.find("not using the vulkan driver"), log.find("not using the opengl driver")) << log;
+    EXPECT_NE(log.find("llvmpipe"), std::string::npos) << log;
+  }
 }
 
 TEST(CreateDevice, RefusesBadParametersBeforeItLooksForADisplay) {
@@ -72,7 +82,7 @@ TEST(CreateDevice, ExplainsAMissingDisplay) {
 }
 
 TEST(CreateDevice, OneDeviceOutlivesAnother) {
-  for (const DriverType type : {DriverType::Software, DriverType::OpenGL}) {
+  for (const DriverType type : {DriverType::Software, DriverType::OpenGL, DriverType::Vulkan}) {
     auto first = createHeadless(type);
     const auto second = createHeadless(type, {10, 20});
     EXPECT_TRUE(drawsRightly(*first, {0, 255, 0}));
@@ -87,22 +97,18 @@ TEST(ProbeDrivers, GivesADescriptionOrAReason) {
   const auto statuses = probeDrivers();
   ASSERT_EQ(statuses.size(), 4U);
   for (const DriverStatus& status : statuses) {
-    EXPECT_EQ(status.available, status.type != DriverType::Vulkan) << status.description;
-    if (status.available) {
-      EXPECT_EQ(status.description, createHeadless(status.type)->getVideoDriver().getDescription());
-    } else {
-      EXPECT_EQ(status.description, "this version of Marshlight has no Vulkan driver");
-    }
+    EXPECT_TRUE(status.available) << status.description;
+    EXPECT_EQ(status.description, createHeadless(status.type)->getVideoDriver().getDescription());
   }
 }
 
-/// Death tests start this program anew. There, empty files hide the X11 and OpenGL libraries from the loader.
+/// Death tests start this program anew. There, empty files hide the X11, OpenGL and Vulkan libraries from the loader.
 class BareMachine : public testing::Test {
  protected:
   BareMachine() {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     std::filesystem::create_directory(folder_);
-    for (const char* name : {"libEGL.so.1", "libGL.so.1", "libX11.so.6", "libXext.so.6"}) {
+    for (const char* name : {"libEGL.so.1", "libGL.so.1", "libX11.so.6", "libXext.so.6", "libvulkan.so.1"}) {
       std::ofstream(folder_ / name).flush();
     }
   }
@@ -128,6 +134,7 @@ TEST_F(BareMachine, DrawsHeadlessAndNamesTheLibraryForAllElse) {
   const testing::ExitedWithCode exited(0);
   EXPECT_EXIT(reportAndExit({.size = kSize, .headless = true}), exited, "^drew rightly$");
   EXPECT_EXIT(reportAndExit({.driver = DriverType::OpenGL, .headless = true}), exited, "opengl.*cannot load libEGL");
+  EXPECT_EXIT(reportAndExit({.driver = DriverType::Vulkan, .headless = true}), exited, "vulkan.*cannot load libvulkan");
   EXPECT_EXIT(reportAndExit({}), exited, "cannot load libX11.*headless");
 }
 

@@ -35,7 +35,8 @@ struct X11Drawing : testing::TestWithParam<DriverType> {
 };
 
 INSTANTIATE_TEST_SUITE_P(Drivers, X11Drawing,
-                         testing::Values(DriverType::Software, DriverType::OpenGL, DriverType::Auto),
+                         testing::Values(DriverType::Software, DriverType::OpenGL, DriverType::Vulkan,
+                                         DriverType::Auto),
                          [](const auto& test) { return std::string(toString(test.param)); });
 
 TEST_P(X11Drawing, ShowsEachFrameRightWayUpAtEverySizeWithNoNoise) {

@@ -1,136 +1,101 @@
+#include <marshlight/assets/image_io.h>
 #include <marshlight/core/error.h>
+#include <marshlight/io/file_system.h>
 #include <marshlight/scene/scene_manager.h>
-
-#include <glm/gtc/matrix_transform.hpp>
 
 #include <filesystem>
 
-#include "drivers/canvas.h"
+#include "drivers/scenes.h"
 
 namespace marsh::test {
 namespace {
 
-/// Smooth colours with hard-edged tiles, some of them transparent.
-Ref<Texture> makeTiles(Size size) {
-  return Texture::create(makeImage(size, [&](int x, int y) {
-    const bool isDark = (x / 16 + y / 16) % 2 == 0;
-    return Color{static_cast<std::uint8_t>(x * 255 / size.width), static_cast<std::uint8_t>(isDark ? 60 : 220),
-                 static_cast<std::uint8_t>(y * 255 / size.height), static_cast<std::uint8_t>(isDark ? 40 : 255)};
-  }));
+Tolerance measure(const Image& a, const Image& b) {
+  Tolerance found;
+  for (std::size_t index = 0; index < a.getPixels().size(); ++index) {
+    const int step = distance(a.getPixels()[index], b.getPixels()[index]);
+    found.mean += step / static_cast<double>(a.getPixels().size());
+    found.maximum = std::max(found.maximum, step);
+  }
+  return found;
 }
 
-Ref<Texture> makeBumps() {
-  return Texture::create(makeImage({128, 128}, [](int x, int y) {
-    const auto wave = [](int along) { return static_cast<std::uint8_t>(128 + 60 * std::sin(along * 0.392699)); };
-    return Color{wave(x), wave(y), 230};
-  }));
+std::string getGoldenPath(std::string_view name) {
+  return MARSHLIGHT_GOLDEN "/" + std::string(name) + ".png";
 }
 
-void scatter(VideoDriver& driver, int count, float size, const std::function<void(Material&, Dice&, int)>& dress) {
-  const std::array meshes = {createSphereMesh(), createCubeMesh(), createTorusMesh(), createConeMesh()};
-  Dice dice(7);
-  for (int index = 0; index < count; ++index) {
-    const auto material = Material::create({.baseColor = {dice.inCube(0.2f, 1), 1}});
-    dress(*material, dice, index);
-    const glm::mat4 place = placed(dice.inCube(-2, 2), glm::vec3(index % 7 == 0 ? -size : size));
-    driver.drawMesh(*meshes[index % 4], *material, place * dice.rotation());
+using Golden = testing::TestWithParam<Scene>;
+
+TEST_P(Golden, IsWhatEveryDriverDraws) {
+  const Scene& scene = GetParam();
+  for (const DriverType type : {DriverType::Software, DriverType::OpenGL, DriverType::Vulkan}) {
+    const std::string driver(toString(type));
+    const Image picture =
+        render(scene, openDevice({.driver = type, .size = {1, 1}})->getVideoDriver(), scene.goldenSize);
+    if (type == DriverType::Software && std::getenv("MARSHLIGHT_WRITE_GOLDEN"))
+      savePng(picture, getGoldenPath(scene.name));
+    const Image golden = loadImage(FileSystem(), getGoldenPath(scene.name));
+    ASSERT_EQ(picture.getSize(), golden.getSize());
+    const Tolerance found = measure(picture, golden);
+    RecordProperty(driver, std::to_string(found.mean) + " " + std::to_string(found.maximum));
+    if (found.mean <= scene.tolerance.mean && found.maximum <= scene.tolerance.maximum) continue;
+    const std::string path = MARSHLIGHT_SCRATCH "/" + driver + "-" + scene.name + ".png";
+    savePng(picture, path);
+    ADD_FAILURE() << path << " differs by " << found.mean << " on average and by " << found.maximum << " at most";
   }
 }
 
-void drawMaterials(VideoDriver& driver) {
-  scatter(driver, 40, 1.0f, [](Material& material, Dice& dice, int index) {
-    material.metallic = static_cast<float>(index % 3) / 2;
-    material.roughness = dice.between(0, 1);
-  });
+INSTANTIATE_TEST_SUITE_P(Shaded, Golden, testing::ValuesIn(listShadedScenes()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Pitfalls, Golden, testing::ValuesIn(listPitfallScenes()), testing::PrintToStringParamName());
+
+TEST(GoldenImages, ShowWhatTheirScenesMean) {
+  const auto load = [](const char* name) { return loadImage(FileSystem(), getGoldenPath(name)); };
+  const auto line = [](int x, int y) { return y == 8 && x >= 200 && x <= 300 ? kWhite : kDefaultBackground; };
+  EXPECT_TRUE(isNear(load("lineOf101Pixels"), makeImage({320, 16}, line), 0));
+  EXPECT_EQ(load("targetWithRedCorner").getPixel(16, 32), kRed);
+  EXPECT_EQ(countPixels(load("sprites20000"), kGreen), 19999 + 16 * 32);
 }
 
-void drawMaps(VideoDriver& driver) {
-  const auto tiles = makeTiles({100, 72});
-  const auto bumps = makeBumps();
-  scatter(driver, 16, 1.6f, [&](Material& material, Dice&, int index) {
-    material.metallic = material.roughness = 1.0f;
-    material.baseColorMap.texture = material.metallicRoughnessMap.texture = material.emissiveMap.texture = tiles;
-    material.occlusionMap.texture = index % 2 == 0 ? tiles : bumps;
-    material.normalMap.texture = bumps;
-    material.emissive = glm::vec3(index % 3 == 0 ? 0.3f : 0.0f);
-  });
-}
-
-void drawTransparency(VideoDriver& driver) {
-  const auto tiles = makeTiles({64, 64});
-  scatter(driver, 30, 1.3f, [&](Material& material, Dice&, int index) {
-    material.alphaMode = static_cast<AlphaMode>(index % 3);
-    material.shading = static_cast<Shading>(index / 3 % 3);
-    material.doubleSided = index % 5 < 3;
-    material.baseColorMap.texture = tiles;
-  });
-}
-
-void drawCrowdOnAFloor(VideoDriver& driver) {
-  const auto floor = Material::create({.shading = Shading::Lambert});
-  floor->baseColorMap.texture = makeTiles({256, 256});
-  driver.drawMesh(*createPlaneMesh({.size = glm::vec2(150), .repeat = glm::vec2(30)}), *floor, placed({0, -1, 0}));
-  scatter(driver, 600, 0.12f, [](Material& material, Dice&, int) { material.shading = Shading::Lambert; });
-}
-
-void drawPointsAndLines(VideoDriver& driver) {
-  MeshData data = createTorusMesh({.radius = 2, .tubeRadius = 0.8f, .segments = 24, .rings = 10})->getData();
-  for (const Topology topology : {Topology::Lines, Topology::Points}) {
-    data.topology = topology;
-    driver.drawMesh(*Mesh::create(data), *Material::create({.baseColor = {0.3f, 0.2f, 0.1f, 1}, .pointSize = 3}),
-                    placed({0, topology == Topology::Lines ? 1 : -1, 0}));
-  }
-}
-
-struct Scene {
-  const char* name;
-  void (*draw)(VideoDriver&) = nullptr;
-  bool hasLights = false;
-  /// A sample to draw instead.
-  const char* model = nullptr;
-};
-
-void PrintTo(const Scene& scene, std::ostream* stream) {
-  *stream << scene.name;
-}
-
+/// The scenes at a larger size, and samples, whose pictures are not ours to keep.
 class Agreement : public testing::TestWithParam<Scene> {
  public:
-  void SetUp() override {
-    if (GetParam().model && !std::filesystem::exists(getModelPath())) GTEST_SKIP() << getModelPath() << " is absent";
+  static std::vector<Scene> listScenes() {
+    std::vector<Scene> scenes = listShadedScenes();
+    scenes.insert(scenes.end(), {{"helmet"}, {"fox"}});
+    return scenes;
   }
 
-  static std::string getModelPath() { return std::string(MARSHLIGHT_SAMPLES "/models/") + GetParam().model; }
+  void SetUp() override {
+    if (!GetParam().draw && !std::filesystem::exists(getModelPath())) GTEST_SKIP() << getModelPath() << " is absent";
+  }
+
+  static std::string getModelPath() {
+    return GetParam().name == std::string_view("fox") ? MARSHLIGHT_SAMPLES "/models/Fox.glb"
+                                                      : MARSHLIGHT_SAMPLES "/models/FlightHelmet/FlightHelmet.gltf";
+  }
 
   static Image render(Device& device) {
-    const std::vector<Light> lights = {
-        {.intensity = 2, .direction = {1, -2, -1}},
-        {.type = LightType::Point, .color = {1, 0.4f, 0.2f}, .intensity = 9, .position = {2, 1, 3}, .range = 8},
-        {.type = LightType::Spot, .color = {0.3f, 0.5f, 1}, .intensity = 40, .position = {-1, 0, 5}}};
     VideoDriver& driver = device.getVideoDriver();
-    driver.resize({403, 397});
+    if (GetParam().draw) return test::render(GetParam(), driver, kSize);
+    driver.resize(kSize);
     driver.beginScene();
-    if (GetParam().model) {
-      device.getSceneManager().addModel(getModelPath());
-      device.getSceneManager().drawAll();
-    } else {
-      driver.setView({.view = glm::lookAt(glm::vec3(1, 1.5f, 3.6f), glm::vec3(0.0f), glm::vec3(0, 1, 0)),
-                      .projection = perspectiveProjection(),
-                      .lights = std::span(lights).first(GetParam().hasLights ? 3 : 0),
-                      .environmentIntensity = GetParam().hasLights ? 0.3f : 1.0f});
-      GetParam().draw(driver);
-    }
+    device.getSceneManager().addModel(getModelPath());
+    device.getSceneManager().drawAll();
     driver.endScene();
     return driver.readPixels();
   }
+
+  static constexpr Size kSize{403, 397};
 };
 
-TEST_P(Agreement, SoftwareMatchesOpenGL) {
+TEST_P(Agreement, SoftwareMatchesOpenGLAndVulkan) {
   const Image software = render(*openDevice({.driver = DriverType::Software}));
-  EXPECT_LT(countPixels(software, kDefaultBackground), 403 * 397 * 0.97);
-  const double decibels = psnr(software, render(*openDevice({.driver = DriverType::OpenGL})));
-  RecordProperty("psnr", std::to_string(decibels));
-  EXPECT_GE(decibels, 38.0);
+  EXPECT_LT(countPixels(software, kDefaultBackground), kSize.width * kSize.height * 0.97);
+  for (const DriverType type : {DriverType::OpenGL, DriverType::Vulkan}) {
+    const double decibels = psnr(software, render(*openDevice({.driver = type})));
+    RecordProperty(std::string(toString(type)), std::to_string(decibels));
+    EXPECT_GE(decibels, 38.0) << toString(type);
+  }
 }
 
 TEST_P(Agreement, SoftwareIsTheSameOnAnyThreadsAndInstructionSet) {
@@ -152,14 +117,7 @@ TEST_P(Agreement, SoftwareIsTheSameOnAnyThreadsAndInstructionSet) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, Agreement,
-                         testing::Values(Scene{"studio", drawMaterials}, Scene{"lights", drawMaterials, true},
-                                         Scene{"maps", drawMaps, true}, Scene{"transparency", drawTransparency, true},
-                                         Scene{"crowd", drawCrowdOnAFloor, true},
-                                         Scene{"pointsAndLines", drawPointsAndLines},
-                                         Scene{.name = "helmet", .model = "FlightHelmet/FlightHelmet.gltf"},
-                                         Scene{.name = "fox", .model = "Fox.glb"}),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, Agreement, testing::ValuesIn(Agreement::listScenes()), testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace marsh::test

@@ -1,12 +1,14 @@
 #include <marshlight/scene/primitives.h>
 
 #include "drivers/canvas.h"
+#include "drivers/unvalidated.h"
 #include "support/allocations.h"
 
 namespace marsh::test {
 namespace {
 
-using SteadyFrames = Canvas;
+// The validation layers allocate for every command.
+class SteadyFrames : Unvalidated, public Canvas {};
 
 TEST_P(SteadyFrames, AllocateNothing) {
   Dice dice(1);
@@ -44,7 +46,9 @@ TEST_P(SteadyFrames, AllocateNothing) {
   EXPECT_EQ(countAllocations(10), 0u);
 }
 
-INSTANTIATE_TEST_SUITE_P(, SteadyFrames, testing::Values(DriverType::Null, DriverType::OpenGL, DriverType::Software),
+INSTANTIATE_TEST_SUITE_P(, SteadyFrames,
+                         testing::Values(DriverType::Null, DriverType::OpenGL, DriverType::Vulkan,
+                                         DriverType::Software),
                          nameDriver);
 
 }  // namespace

@@ -76,5 +76,6 @@ inline std::string nameDriver(const testing::TestParamInfo<DriverType>& test) {
 
 }  // namespace marsh::test
 
-#define MARSHLIGHT_ON_EVERY_DRIVER(Suite) \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(DriverType::OpenGL, DriverType::Software), nameDriver)
+#define MARSHLIGHT_ON_EVERY_DRIVER(Suite)                                                                          \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(DriverType::OpenGL, DriverType::Vulkan, DriverType::Software), \
+                           nameDriver)

@@ -1,3 +1,4 @@
+#include <gtest/gtest-spi.h>
 #include <marshlight/core/logger.h>
 
 #include <map>
@@ -80,6 +81,13 @@ TEST_F(OpenGL, ReportsRunningOutOfMemory) {
   error = GL_OUT_OF_MEMORY;
   EXPECT_TRUE(failsWith([&] { backend->createTarget({30, 20}); }, {"30x20", "out of memory"}));
   EXPECT_EQ(backend->readPixels(backend->createTarget({3, 2})), Image({3, 2}, kClear));
+}
+
+TEST_F(OpenGL, ErrorsInADevicesContextReachTheLogThatFailsTests) {
+  const auto device = openDevice({.driver = DriverType::OpenGL, .size = {4, 4}});
+  const auto enable = reinterpret_cast<decltype(&glEnable)>(createEglContext()->getFunction("glEnable"));
+  device->getVideoDriver().finish();
+  EXPECT_NONFATAL_FAILURE(enable(GL_TRIANGLES), "");
 }
 
 TEST_F(OpenGL, LogsTheDriversErrorsAndReportsTheCompilers) {
