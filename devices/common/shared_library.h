@@ -12,6 +12,8 @@ class SharedLibrary {
   explicit SharedLibrary(const char* name);
   /// The library, if something in the process has loaded it. From then on it stays loaded.
   static std::optional<SharedLibrary> findLoaded(const char* name);
+  /// Keeps the loaded libraries whose paths hold `part`. Mesa's drivers leak their globals whenever they are unloaded.
+  static void keepLoaded(const char* part);
 
   /// Throws Error if the library lacks the function.
   template <class Pointer>

@@ -24,6 +24,13 @@ std::uint64_t VulkanLoader::createSurface(void* /*instance*/) {
   fail("a headless device has no Vulkan surface");
 }
 
+void VulkanLoader::keepDriversLoaded() {
+#ifndef _WIN32
+  SharedLibrary::keepLoaded("/libvulkan_");
+  SharedLibrary::keepLoaded("/libVkLayer_");
+#endif
+}
+
 std::uint64_t VulkanLoader::createSurfaceWith(const char* function, void* instance, const void* createInfo) const {
   using Create = VkResult(VKAPI_PTR*)(VkInstance, const void*, const VkAllocationCallbacks*, VkSurfaceKHR*);
   auto* handle = static_cast<VkInstance>(instance);

@@ -14,6 +14,7 @@ class VulkanLoader : public VulkanPlatform {
   [[nodiscard]] std::span<const char* const> getInstanceExtensions() const override { return {}; }
   [[nodiscard]] bool hasWindow() const override { return false; }
   std::uint64_t createSurface(void* instance) override;
+  void keepDriversLoaded() final;
 
  protected:
   /// Calls `function`, such as "vkCreateXlibSurfaceKHR", with its `Vk...SurfaceCreateInfoKHR`.

@@ -1,13 +1,11 @@
 #include "x11/glx_context.h"
 
 #include <GL/glx.h>
-#include <link.h>
 
 #include <array>
 #include <span>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "common/current_context.h"
 #include "common/gl_extensions.h"
@@ -31,27 +29,13 @@ struct Glx {
   MARSH_IMPORT(glXSwapBuffers);
 };
 
-/// Mesa unloads its driver when a display closes, and each unloading leaks what the driver's own globals held.
-void keepMesaDriversLoaded() {
-  using Names = std::vector<std::string>;
-  const auto collect = [](dl_phdr_info* module, std::size_t, void* names) {
-    static_cast<Names*>(names)->emplace_back(module->dlpi_name);
-    return 0;
-  };
-  Names names;
-  dl_iterate_phdr(collect, &names);
-  for (const std::string& name : names) {
-    if (name.ends_with("_dri.so")) SharedLibrary::findLoaded(name.c_str());
-  }
-}
-
 class GlxContext final : public GlContext {
  public:
   GlxContext(TopWindow& window, bool vsync)
       : window_(window), x_(window.getConnection()), display_(x_.getDisplay()), vsync_(vsync) {
     if (!glx_.glXQueryExtension(display_, nullptr, nullptr)) fail("the X server lacks GLX");
     GLXFBConfig config = findConfig();
-    keepMesaDriversLoaded();
+    SharedLibrary::keepLoaded("_dri.so");
     if (!supports("GLX_ARB_create_context_profile")) fail("GLX offers no core profile");
     // clang-format off
     constexpr std::array kVersion = {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 3,

@@ -90,6 +90,7 @@ Instance::Instance(std::unique_ptr<VulkanPlatform> platform, Logger& logger) : I
   if (result == VK_ERROR_EXTENSION_NOT_PRESENT) fail("Vulkan lacks one of {}", fmt::join(extensions, ", "));
   checkResult(result, "start");
   instance_ = instance;
+  platform_->keepDriversLoaded();
 
   MARSHLIGHT_VULKAN_INSTANCE_FUNCTIONS(MARSHLIGHT_LOAD)
   if (!isHeadless()) {

@@ -63,7 +63,8 @@ TEST_F(Tool, ExplainsAFailureAndExitsWith1) {
   EXPECT_TRUE(run({"render", "cut.gltf", "-o", "out.png"}).is(1, {"cut.gltf"}));
   EXPECT_TRUE(run({"render", "-o", "absent/out.png"}).is(1, {"absent/out.png"}));
   EXPECT_TRUE(run({"render", "-o", "out.png", "--msaa", "4"}).is(1, {"--msaa 4", "not available"}));
-  EXPECT_TRUE(run({"render", "-o", "out.png", "--driver", "vulkan"}).is(1, {"vulkan"}));
+  EXPECT_TRUE(runProgram("env", {"VK_ICD_FILENAMES=/dev/null", kTool, "render", "-o", "out.png", "--driver", "vulkan"})
+                  .is(1, {"vulkan", "install Mesa"}));
   EXPECT_TRUE(run({"render", "-o", "out.png", "--mount", "nowhere"}).is(1, {"nowhere"}));
   EXPECT_TRUE(run({"render", "model.gltf", "-o", "out.png", "--camera", "3"}).is(1, {"--camera 3", "0 to 2"}));
   EXPECT_TRUE(run({"render", "model.gltf", "-o", "out.png", "--camera", "0"}).is(1, {"--camera 0", "does not place"}));
@@ -78,7 +79,7 @@ TEST_F(Tool, FailsWhenItsOutputCannotBeWritten) {
 TEST_F(Tool, ListsTheDrivers) {
   const Outcome outcome = run({"drivers"});
   EXPECT_TRUE(outcome.is(0));
-  for (const char* row : {"software  available", "null      available", "opengl    ", "vulkan    unavailable"}) {
+  for (const char* row : {"software  available", "null      available", "opengl    ", "vulkan    available"}) {
     EXPECT_NE(outcome.out.find(row), std::string::npos) << outcome.out;
   }
 }

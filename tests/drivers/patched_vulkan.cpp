@@ -25,6 +25,7 @@ class PatchedPlatform final : public VulkanPlatform {
   }
   [[nodiscard]] bool hasWindow() const override { return running->hasWindow; }
   std::uint64_t createSurface(void*) override { return ++running->surfacesMade; }
+  void keepDriversLoaded() override { loader_.keepDriversLoaded(); }
 
  private:
   static constexpr std::array kExtensions = {VK_KHR_SURFACE_EXTENSION_NAME};

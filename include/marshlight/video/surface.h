@@ -40,6 +40,8 @@ class VulkanPlatform {
   [[nodiscard]] virtual bool hasWindow() const = 0;
   /// Makes a `VkSurfaceKHR` for the window from a `VkInstance`, or throws `Error`. The caller destroys it.
   virtual std::uint64_t createSurface(void* instance) = 0;
+  /// Called once an instance exists, which is when the loader has loaded its drivers.
+  virtual void keepDriversLoaded() {}
 };
 
 /// Shows blocks of pixels in a window.
