@@ -56,6 +56,9 @@ TEST_P(X11Drawing, ShowsEachFrameRightWayUpAtEverySizeWithNoNoise) {
 
 TEST_P(X11Drawing, WorksOnASixteenBitScreen) {
   const Desktop desktop(16);
+  if (GetParam() == DriverType::Vulkan && test::failsWith(open, {"vulkan", "no sRGB format"})) {
+    GTEST_SKIP() << "this Vulkan driver has no format for a 16-bit screen, and the engine says so";
+  }
   EXPECT_TRUE(showsAFrame(*open(), desktop, {0, 255, 255}));
 }
 
