@@ -1,7 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(Marshlight VERSION 0.1.0 LANGUAGES C CXX)
 
-set(MARSHLIGHT_DEVICE x11 CACHE STRING "The platform device built beside the headless one")
+set(native_device x11)
+if(WIN32)
+  set(native_device win32)
+endif()
+set(MARSHLIGHT_DEVICE ${native_device} CACHE STRING "The platform device built beside the headless one")
 option(MARSHLIGHT_BUILD_TOOL "Build the marshlight tool" ON)
 option(MARSHLIGHT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(MARSHLIGHT_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
@@ -18,6 +22,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Contraction into FMA would make pictures depend on the instruction set.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno
                     $<$<BOOL:${MARSHLIGHT_WARNINGS_AS_ERRORS}>:-Werror>)
+if(MINGW)
+  # GCC spills 32- and 64-byte vectors with aligned moves, to a stack that Windows aligns to 16.
+  add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+  add_compile_definitions(UNICODE WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00)
+endif()
 
 find_package(Threads REQUIRED)
 find_package(glm CONFIG REQUIRED)
@@ -36,7 +45,9 @@ target_compile_features(marshlight_engine PUBLIC cxx_std_20)
 target_include_directories(marshlight_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(marshlight_engine PUBLIC glm::glm PRIVATE marshlight_internal)
 
+include(cmake/HostPrograms.cmake)
 include(cmake/MarshlightShaders.cmake)
+include(cmake/windows/Programs.cmake)
 
 foreach(folder IN ITEMS source/core source/io source/assets source/shader source/video media drivers/null
                         drivers/opengl drivers/software drivers/vulkan source/scene source/device devices

@@ -7,7 +7,7 @@ from pathlib import Path
 ROWS = [
     ["cli"],
     ["factory"],
-    ["x11", "headless"],
+    ["x11", "win32", "headless"],
     ["common"],
     ["device"],
     ["scene"],
@@ -51,7 +51,7 @@ def find_fault(file: Path, module: str, header: str) -> str | None:
         return "a public header may not include a private one"
     if target != module and DEPTH[target] <= DEPTH[module]:
         return f"{target} is not below {module}"
-    if module != "factory" and target != module and target in ("x11", "headless", "opengl", "vulkan", "software", "null"):
+    if module != "factory" and target != module and target in ("x11", "win32", "headless", "opengl", "vulkan", "software", "null"):
         return "only the factory may name a concrete device or driver"
     return None
 

@@ -19,6 +19,8 @@ from pathlib import Path
 
 TIDY = "clang-tidy-19"
 BUILD = "build/release"
+WINDOWS_BUILD = "build/windows"
+WINDOWS_TARGET = "--target=x86_64-w64-mingw32"
 BATCH_SIZE = 12
 # Outside the checkout, and holding relative paths, so that every clone shares it.
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "marshlight" / "tidy"
@@ -103,7 +105,7 @@ def check_batch(units: list[Unit]) -> list[str]:
             joined.flush()
             if not run_tidy(units, [joined.name, "--", "-iquote", str(first.file.parent), *first.flags]):
                 return []
-    return [run_tidy([unit], ["-p", BUILD, str(unit.file)]) for unit in units]
+    return [run_tidy([unit], [str(unit.file), *(["--", *unit.flags] if unit.flags else ["-p", BUILD])]) for unit in units]
 
 
 def make_batches(units: list[Unit]) -> list[list[Unit]]:
@@ -117,17 +119,30 @@ def make_batches(units: list[Unit]) -> list[list[Unit]]:
     return sorted(batches, key=len, reverse=True)
 
 
-def read_flags(root: Path) -> dict[Path, list[str]]:
-    database = json.loads((root / BUILD / "compile_commands.json").read_text(encoding="utf-8"))
+def read_flags(root: Path, build: str) -> dict[Path, list[str]]:
+    database = json.loads((root / build / "compile_commands.json").read_text(encoding="utf-8"))
     commands = {Path(entry["file"]): shlex.split(entry["command"]) for entry in database}
     return {file: command[1 : command.index("-o")] for file, command in commands.items()}
+
+
+def make_units(root: Path, files: list[Path], version: str) -> list[Unit]:
+    """A file is checked for Windows if only that build has it, and for both systems if it tells them apart."""
+    native, windows = read_flags(root, BUILD), read_flags(root, WINDOWS_BUILD)
+    units: list[Unit] = []
+    for file in files:
+        path = root / file
+        if path in native or path not in windows:
+            units.append(Unit(root, file, native.get(path, []), version))
+        if path in windows and (path not in native or "_WIN32" in path.read_text(encoding="utf-8")):
+            flags = [flag for flag in windows[path] if not flag.startswith("-Wa,")]
+            units.append(Unit(root, file, [WINDOWS_TARGET, *flags], version))
+    return units
 
 
 def check(root: Path, files: list[Path]) -> bool:
     CACHE.mkdir(parents=True, exist_ok=True)
     version = subprocess.run([TIDY, "--version"], capture_output=True, text=True, check=True).stdout
-    flags = read_flags(root)
-    units = [Unit(root, file, flags.get(root / file, []), version) for file in files]
+    units = make_units(root, files, version)
     findings: set[str] = set()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for reports in pool.map(check_batch, make_batches([unit for unit in units if not unit.passed_before()])):

@@ -1,6 +1,9 @@
-if(NOT MARSHLIGHT_DEVICE STREQUAL "x11")
-  message(FATAL_ERROR "MARSHLIGHT_DEVICE is '${MARSHLIGHT_DEVICE}', but the only platform device in this version is x11")
+if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${MARSHLIGHT_DEVICE}/${MARSHLIGHT_DEVICE}_device.h)
+  message(FATAL_ERROR "MARSHLIGHT_DEVICE is '${MARSHLIGHT_DEVICE}', but the platform devices are x11 and win32")
 endif()
+string(TOUPPER ${MARSHLIGHT_DEVICE} device)
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/source/factory/create_device.cpp TARGET_DIRECTORY marshlight_engine
+             APPEND PROPERTY COMPILE_DEFINITIONS MARSHLIGHT_DEVICE_${device})
 
 # Only headers are needed to build. The libraries are loaded when a window or a context is first asked for.
 function(marshlight_use_header header package)
@@ -13,11 +16,21 @@ function(marshlight_use_header header package)
 endfunction()
 
 marshlight_use_header(vulkan/vulkan_core.h libvulkan-dev)
-target_link_libraries(marshlight_engine PRIVATE ${CMAKE_DL_LIBS})
-target_sources(marshlight_engine PRIVATE common/current_context.cpp common/shared_library.cpp common/vulkan_loader.cpp)
+target_sources(marshlight_engine PRIVATE common/vulkan_loader.cpp headless/headless_device.cpp)
 
-marshlight_use_header(EGL/egl.h libegl-dev)
-target_sources(marshlight_engine PRIVATE headless/egl_context.cpp headless/headless_device.cpp)
+if(WIN32)
+  target_sources(marshlight_engine PRIVATE common/shared_library_windows.cpp common/wgl_context.cpp
+                                           common/windows_api.cpp headless/headless_context_windows.cpp)
+else()
+  marshlight_use_header(EGL/egl.h libegl-dev)
+  target_link_libraries(marshlight_engine PRIVATE ${CMAKE_DL_LIBS})
+  target_sources(marshlight_engine PRIVATE common/current_context.cpp common/shared_library.cpp headless/egl_context.cpp)
+endif()
+
+if(MARSHLIGHT_DEVICE STREQUAL "win32")
+  add_subdirectory(win32)
+  return()
+endif()
 
 marshlight_use_header(X11/Xlib.h libx11-dev)
 marshlight_use_header(X11/extensions/XShm.h libxext-dev)

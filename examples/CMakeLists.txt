@@ -14,5 +14,6 @@ foreach(name IN LISTS examples)
   set_target_properties(${name}_example PROPERTIES OUTPUT_NAME ${name}
                                                    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/examples)
   target_link_libraries(${name}_example PRIVATE marshlight_example_helper)
+  marshlight_use_utf8(${name}_example)
   add_dependencies(marshlight_examples ${name}_example)
 endforeach()

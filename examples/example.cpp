@@ -44,7 +44,7 @@ int Example::main(int argc, char** argv, void (*body)(Example&)) {
     if (saves) marsh::savePng(example.driver.readPixels(), flags["output"].as<std::string>());
     return 0;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s: %s\n", argv[0], error.what());
+    marsh::Logger().log(marsh::LogLevel::Error, error.what());
     return dynamic_cast<const UsageError*>(&error) ? 2 : 1;
   }
 }

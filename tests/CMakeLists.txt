@@ -3,6 +3,7 @@ include(GoogleTest)
 
 set(MARSHLIGHT_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples
     CACHE PATH "Models and images made by other people; tests that need one skip where it is absent")
+set(MARSHLIGHT_TEST_OPTIONS "" CACHE STRING "More compiler options for the tests' own code, such as -O0")
 
 option(MARSHLIGHT_TEST_THREADS_ONLY "Build only what the tests of threads need, under ThreadSanitizer" OFF)
 
@@ -15,8 +16,9 @@ function(marshlight_add_tests name)
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${name}_tests PRIVATE MARSHLIGHT_SAMPLES="${MARSHLIGHT_SAMPLES}")
   target_link_libraries(${name}_tests PRIVATE Marshlight::Marshlight marshlight_internal GTest::gtest_main)
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${MARSHLIGHT_TEST_OPTIONS})
   target_link_libraries(${name}_tests PRIVATE marshlight_vulkan_validation)
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300
                        FAIL_REGULAR_EXPRESSION "Validation [EWP][a-zA-Z ]+: ")
 endfunction()
 

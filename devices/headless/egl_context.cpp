@@ -1,4 +1,4 @@
-#include "headless/egl_context.h"
+#include "headless/headless_context.h"
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -113,7 +113,7 @@ class EglContext final : public GlContext {
 
 }  // namespace
 
-std::unique_ptr<GlContext> createEglContext() {
+std::unique_ptr<GlContext> createHeadlessContext() {
   return std::make_unique<EglContext>();
 }
 

@@ -1,12 +1,12 @@
 #include "headless/headless_device.h"
 
 #include "common/vulkan_loader.h"
-#include "headless/egl_context.h"
+#include "headless/headless_context.h"
 
 namespace marsh {
 
 std::unique_ptr<GlContext> HeadlessDevice::createGlContext() {
-  return createEglContext();
+  return createHeadlessContext();
 }
 
 std::unique_ptr<VulkanPlatform> HeadlessDevice::createVulkanPlatform() {

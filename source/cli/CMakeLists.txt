@@ -7,3 +7,4 @@ add_executable(marshlight
 target_link_libraries(marshlight PRIVATE Marshlight::Marshlight cxxopts::cxxopts fmt::fmt nlohmann_json::nlohmann_json)
 # std::regex is slow both to compile and to start.
 target_compile_definitions(marshlight PRIVATE CXXOPTS_NO_REGEX MARSHLIGHT_VERSION="${PROJECT_VERSION}")
+marshlight_use_utf8(marshlight)

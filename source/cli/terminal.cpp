@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <system_error>
 
 #include "json_reports.h"
 
@@ -26,7 +27,10 @@ std::string toPrintable(std::string_view text) {
 }
 
 void complain(std::string_view message) {
-  std::fprintf(stderr, "marshlight: %s\n", toPrintable(message).c_str());
+  try {
+    fmt::print(stderr, "marshlight: {}\n", toPrintable(message));
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): there is nowhere left to say it.
+  }
 }
 
 }  // namespace marsh::cli

@@ -1,7 +1,10 @@
 #include <marshlight/core/logger.h>
 
+#include <fmt/core.h>
+
 #include <array>
 #include <cstdio>
+#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -34,7 +37,13 @@ void Logger::log(LogLevel level, std::string_view message) {
     return;
   }
   constexpr std::array kNames = {"debug", "info", "warning", "error"};
-  std::fprintf(stderr, "marshlight: %s: %s\n", kNames[static_cast<std::size_t>(level)], std::string(message).c_str());
+  const std::string line = fmt::format("marshlight: {}: {}\n", kNames[static_cast<std::size_t>(level)], message);
+  try {
+    // Unlike stdio, fmt shows UTF-8 rightly in a Windows console. It throws there for other bytes.
+    fmt::print(stderr, "{}", line);
+  } catch (const std::runtime_error&) {
+    std::fputs(line.c_str(), stderr);
+  }
 }
 
 }  // namespace marsh

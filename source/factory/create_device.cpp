@@ -5,12 +5,17 @@
 
 #include "factory/driver_unavailable.h"
 #include "headless/headless_device.h"
+
+#ifdef MARSHLIGHT_DEVICE_WIN32
+#include "win32/win32_device.h"
+using PlatformDevice = marsh::Win32Device;
+#else
 #include "x11/x11_device.h"
+using PlatformDevice = marsh::X11Device;
+#endif
 
 namespace marsh {
 namespace {
-
-using PlatformDevice = X11Device;
 
 template <class Port>
 DriverStatus probeDriver(const CreationParameters& parameters) {

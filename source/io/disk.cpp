@@ -7,25 +7,13 @@
 #include <random>
 
 #include "core/fail.h"
+#include "io/native_file.h"
 #include "io/path.h"
 
 namespace marsh {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct CloseFile {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
-
-File openFile(const fs::path& path, const char* mode) {
-#ifdef _WIN32
-  return File(_wfopen(path.c_str(), fs::path(mode).c_str()));
-#else
-  return File(std::fopen(path.c_str(), mode));
-#endif
-}
 
 std::error_code lastError() {
   return {errno, std::generic_category()};
@@ -58,7 +46,7 @@ std::vector<std::uint8_t> readDiskFile(const fs::path& path) {
   if (error) fail("{}: cannot read it: {}", toUtf8(path), error.message());
   if (size > kMaxFileSize) fail("{}: its {} bytes are above the limit of {}", toUtf8(path), size, kMaxFileSize);
 
-  const File file = openFile(path, "rb");
+  const File file = openFile(path, OpenMode::Read);
   if (!file) fail("{}: cannot read it: {}", toUtf8(path), lastError().message());
   std::vector<std::uint8_t> bytes(size);
   if (size > 0) bytes.resize(std::fread(bytes.data(), 1, size, file.get()));
@@ -78,13 +66,13 @@ void writeFile(std::string_view path, std::span<const std::uint8_t> bytes) {
   if (fs::exists(old)) {
     requireRegularFile(target, old);
     // Renaming would get past a file's write protection, and would replace a link in place of the file behind it.
-    if (!openFile(target, "ab")) error = lastError();
-    if (!error) target = fs::canonical(target, error);
+    if (!openFile(target, OpenMode::Append)) error = lastError();
+    if (!error) target = resolveLinks(target, error);
     check();
   }
 
   const fs::path temporary = target.parent_path() / fmt::format(".marshlight-{:08x}.tmp", std::random_device()());
-  File file = openFile(temporary, "wbx");
+  File file = openFile(temporary, OpenMode::CreateNew);
   error = file ? std::error_code() : lastError();
   check();
   // Some file systems have no permissions to keep.

@@ -4,6 +4,7 @@
 
 #include "core/fail.h"
 #include "io/disk.h"
+#include "io/native_file.h"
 #include "io/path.h"
 
 namespace marsh {
@@ -12,7 +13,7 @@ namespace fs = std::filesystem;
 
 FolderMount::FolderMount(const fs::path& folder) {
   std::error_code error;
-  root_ = fs::canonical(folder, error);
+  root_ = resolveLinks(folder, error);
   if (error) fail("{}: cannot mount it: {}", toUtf8(folder), error.message());
   if (!fs::is_directory(root_, error)) fail("{}: cannot mount it: it is not a folder", toUtf8(folder));
 }
@@ -49,7 +50,7 @@ std::string FolderMount::identify(const std::string& path) const {
 
 fs::path FolderMount::followLinks(const std::string& path) const {
   std::error_code error;
-  return fs::canonical(root_ / toDiskPath(path), error);
+  return resolveLinks(root_ / toDiskPath(path), error);
 }
 
 }  // namespace marsh

@@ -22,7 +22,9 @@ std::filesystem::path toDiskPath(std::string_view path) {
 }
 
 std::string toUtf8(const std::filesystem::path& path) {
-  const std::u8string text = path.generic_u8string();
+  std::u8string text = path.u8string();
+  // generic_u8string would turn the two that start a network path into one.
+  std::ranges::replace(text, std::filesystem::path::preferred_separator, u8'/');
   return {text.begin(), text.end()};
 }
 

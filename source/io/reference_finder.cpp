@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "core/fail.h"
+#include "io/native_file.h"
 #include "io/path.h"
 #include "io/uri.h"
 
@@ -49,7 +50,7 @@ ReferenceFinder::ReferenceFinder(const FileSystem& files, std::string_view model
   parentFolder_ = parent.has_relative_path() ? std::make_shared<FolderMount>(parent) : ownFolder_;
   std::error_code error;
   if (fs::is_symlink(model, error)) {
-    linkedFolder_ = std::make_shared<FolderMount>(fs::canonical(model, error).parent_path());
+    linkedFolder_ = std::make_shared<FolderMount>(resolveLinks(model, error).parent_path());
   }
 }
 

@@ -1,7 +1,6 @@
-add_library(marshlight_shader STATIC ir_builder.cpp ir_passes.cpp kernel_emitter.cpp spirv_arithmetic.cpp
-                                     spirv_lowering.cpp spirv_memory.cpp spirv_module.cpp)
+add_library(marshlight_shader STATIC EXCLUDE_FROM_ALL ir_builder.cpp ir_passes.cpp kernel_emitter.cpp
+            spirv_arithmetic.cpp spirv_lowering.cpp spirv_memory.cpp spirv_module.cpp)
 target_compile_definitions(marshlight_shader PUBLIC SPV_ENABLE_UTILITY_CODE)
 target_link_libraries(marshlight_shader PUBLIC marshlight_internal)
 
-add_executable(marshlight_shaderc shaderc_main.cpp)
-target_link_libraries(marshlight_shaderc PRIVATE marshlight_shader)
+marshlight_add_host_program(marshlight_shaderc marshlight_shader shaderc_main.cpp)

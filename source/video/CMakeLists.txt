@@ -8,9 +8,7 @@ add_library(marshlight_environment STATIC environment/prefilter.cpp environment/
 target_link_libraries(marshlight_environment PUBLIC marshlight_internal)
 target_compile_options(marshlight_environment PUBLIC -O2) # Unoptimised, baking takes minutes.
 
-add_executable(marshlight_bake_lighting environment/bake_lighting.cpp)
-target_link_libraries(marshlight_bake_lighting PRIVATE marshlight_environment)
-set_target_properties(marshlight_bake_lighting PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+marshlight_add_host_program(marshlight_bake_lighting marshlight_environment environment/bake_lighting.cpp)
 
 set(baked ${CMAKE_CURRENT_BINARY_DIR}/baked_lighting.cpp)
 add_custom_command(OUTPUT ${baked} COMMAND marshlight_bake_lighting ${baked} DEPENDS marshlight_bake_lighting

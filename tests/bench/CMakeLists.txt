@@ -1,3 +1,8 @@
+# The peers draw through EGL.
+if(WIN32)
+  return()
+endif()
+
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 find_package(cxxopts CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)

@@ -13,7 +13,7 @@
 
 #include "bench/contender.h"
 #include "core/fail.h"
-#include "headless/egl_context.h"
+#include "headless/headless_context.h"
 
 namespace marsh::bench {
 namespace {
@@ -168,7 +168,7 @@ class PlainGl final : public Contender {
   }
 
   /// Everything that was made in it goes with it.
-  std::unique_ptr<GlContext> context_ = createEglContext();
+  std::unique_ptr<GlContext> context_ = createHeadlessContext();
   LitObjects scene_;
   Size size_;
   GLint viewProjection_ = -1;

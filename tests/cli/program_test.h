@@ -38,11 +38,14 @@ class ProgramTest : public testing::Test {
   ProgramTest() { folder.write("model.gltf", kSmallModel); }
 
   [[nodiscard]] Outcome runProgram(const std::string& program, const Command& arguments) const {
-    Command command = {"env",  "-u", "DISPLAY", "-C", folder / "", "sh", "-c", R"(exec "$0" "$@" >out.txt 2>err.txt)",
-                       program};
+    Command command = {program};
     command.insert(command.end(), arguments.begin(), arguments.end());
-    const int code = Process(command).wait();
-    return {code, read("out.txt"), read("err.txt")};
+    const int code = runInFolder(command, folder / "");
+    Outcome outcome{code, read("out.txt"), read("err.txt")};
+#ifdef _WIN32
+    std::erase(outcome.out, '\r');
+#endif
+    return outcome;
   }
   [[nodiscard]] Outcome run(const Command& arguments) const { return runProgram(kTool, arguments); }
 

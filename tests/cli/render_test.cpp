@@ -39,7 +39,12 @@ TEST_F(Render, FindsTheFileInAMount) {
 
 TEST_F(Render, NeverOverwritesItsInput) {
   folder.write("mounted/model.png", kSmallModel);
+#ifdef _WIN32
+  // A symbolic link takes a privilege there.
+  std::filesystem::create_hard_link(toDiskPath(folder / "mounted/model.png"), toDiskPath(folder / "link.png"));
+#else
   std::filesystem::create_symlink("mounted/model.png", folder / "link.png");
+#endif
   EXPECT_TRUE(run({"render", "mounted/model.png", "-o", "./mounted/model.png"}).is(1, {"overwrite"}));
   EXPECT_TRUE(run({"render", "model.png", "--mount", "mounted", "-o", "link.png"}).is(1, {"overwrite"}));
   EXPECT_EQ(read("mounted/model.png"), kSmallModel);

@@ -49,12 +49,19 @@ TEST_F(Reports, AModelWithNothingInItHasNoBounds) {
 }
 
 TEST_F(Reports, NamesStayText) {
+#ifdef _WIN32
+  // File names there are Unicode, and have no controls.
+  const std::string file = "café 模型🐢.gltf";
+  const std::string shown = file;
+#else
   const std::string file = "caf\xe9\x1b[2J.gltf";
+  const std::string shown = "caf\ufffd\x1b[2J.gltf";
+#endif
   writeVariant("named.gltf", "paint", R"(\u001b[31m\u009b\n\"żółw\")");
-  std::filesystem::rename(folder / "named.gltf", folder / file);
+  std::filesystem::rename(toDiskPath(folder / "named.gltf"), toDiskPath(folder / file));
   const json info = runForJson({"info", file});
   EXPECT_EQ(info["materials"][0]["name"], "\x1b[31m\u009b\n\"żółw\"");
-  EXPECT_EQ(info["file"], "caf\ufffd\x1b[2J.gltf");
+  EXPECT_EQ(info["file"], shown);
 
   const Outcome plain = run({"info", file});
   EXPECT_NE(plain.out.find(R"(\x1b[31m\x9b\x0a"żółw")"), std::string::npos) << plain.out;

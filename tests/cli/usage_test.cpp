@@ -63,18 +63,23 @@ TEST_F(Tool, ExplainsAFailureAndExitsWith1) {
   EXPECT_TRUE(run({"render", "cut.gltf", "-o", "out.png"}).is(1, {"cut.gltf"}));
   EXPECT_TRUE(run({"render", "-o", "absent/out.png"}).is(1, {"absent/out.png"}));
   EXPECT_TRUE(run({"render", "-o", "out.png", "--msaa", "4"}).is(1, {"--msaa 4", "not available"}));
-  EXPECT_TRUE(runProgram("env", {"VK_ICD_FILENAMES=/dev/null", kTool, "render", "-o", "out.png", "--driver", "vulkan"})
-                  .is(1, {"vulkan", "install Mesa"}));
   EXPECT_TRUE(run({"render", "-o", "out.png", "--mount", "nowhere"}).is(1, {"nowhere"}));
   EXPECT_TRUE(run({"render", "model.gltf", "-o", "out.png", "--camera", "3"}).is(1, {"--camera 3", "0 to 2"}));
   EXPECT_TRUE(run({"render", "model.gltf", "-o", "out.png", "--camera", "0"}).is(1, {"--camera 0", "does not place"}));
-  EXPECT_TRUE(run({"view", "model.gltf"}).is(1, {"DISPLAY"}));
   EXPECT_FALSE(FileSystem().exists(folder / "out.png"));
+}
+
+#ifndef _WIN32
+TEST_F(Tool, ExplainsAMissingDriverOrDisplay) {
+  EXPECT_TRUE(runProgram("env", {"VK_ICD_FILENAMES=/dev/null", kTool, "render", "-o", "out.png", "--driver", "vulkan"})
+                  .is(1, {"vulkan", "install Mesa"}));
+  EXPECT_TRUE(run({"view", "model.gltf"}).is(1, {"DISPLAY"}));
 }
 
 TEST_F(Tool, FailsWhenItsOutputCannotBeWritten) {
   EXPECT_TRUE(runProgram("sh", {"-c", R"("$0" info model.gltf >/dev/full)", kTool}).is(1, {"standard output"}));
 }
+#endif
 
 TEST_F(Tool, ListsTheDrivers) {
   const Outcome outcome = run({"drivers"});

@@ -4,14 +4,21 @@ add_executable(first_program first_program.cpp)
 set_target_properties(first_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 target_link_libraries(first_program PRIVATE Marshlight::Marshlight)
 
+add_library(marshlight_test_desktop STATIC waiting.cpp)
+target_link_libraries(marshlight_test_desktop PUBLIC Marshlight::Marshlight marshlight_internal)
+if(WIN32)
+  target_sources(marshlight_test_desktop PRIVATE desktop_windows.cpp process_windows.cpp)
+  return()
+endif()
+
 add_test(NAME FirstProgram.LinksNoWindowOrGraphicsLibrary COMMAND ldd $<TARGET_FILE:first_program>)
 set_tests_properties(FirstProgram.LinksNoWindowOrGraphicsLibrary PROPERTIES
                      PASS_REGULAR_EXPRESSION "libc\\.so" FAIL_REGULAR_EXPRESSION "lib(X|xcb|GL|EGL|OpenGL|vulkan)")
 
 # These watch the window through a connection of their own, so they do link Xlib.
 find_package(X11 REQUIRED)
-add_library(marshlight_test_desktop STATIC desktop.cpp)
-target_link_libraries(marshlight_test_desktop PUBLIC Marshlight::Marshlight marshlight_internal X11::X11)
+target_sources(marshlight_test_desktop PRIVATE desktop.cpp)
+target_link_libraries(marshlight_test_desktop PUBLIC X11::X11)
 target_compile_definitions(marshlight_test_desktop PUBLIC MARSHLIGHT_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/scratch")
 
 marshlight_add_tests(x11 x11_input_test.cpp x11_window_test.cpp)

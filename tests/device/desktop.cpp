@@ -42,19 +42,10 @@ int Process::wait() {
   return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
-bool eventually(const std::function<bool()>& condition) {
-  for (int attempt = 0; attempt < 4000; ++attempt) {
-    if (condition()) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
-  return false;
-}
-
-bool runUntil(Device& device, const std::function<bool()>& condition) {
-  return eventually([&] {
-    device.run();
-    return condition();
-  });
+int runInFolder(const Command& command, const std::string& folder) {
+  Command whole = {"env", "-u", "DISPLAY", "-C", folder, "sh", "-c", R"(exec "$0" "$@" >out.txt 2>err.txt)"};
+  whole.insert(whole.end(), command.begin(), command.end());
+  return Process(whole).wait();
 }
 
 struct Desktop::State {

@@ -27,6 +27,9 @@ class Process {
   int id_;
 };
 
+/// Runs a program with no X display in `folder`, which ends in a slash. Its output goes to out.txt and err.txt there.
+int runInFolder(const Command& command, const std::string& folder);
+
 /// Polls until `condition` holds. False if it has not after a time that no working machine needs.
 bool eventually(const std::function<bool()>& condition);
 /// The same, with `device` running.

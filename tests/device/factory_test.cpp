@@ -42,6 +42,9 @@ TEST(CreateDevice, GivesTheDriverThatIsNamedWithNoDisplayAndNoNoise) {
 }
 
 TEST(CreateDevice, DoesNotReplaceADriverThatIsMissing) {
+#ifdef _WIN32
+  GTEST_SKIP() << "Wine does not pass a program's variables on to the Vulkan loader, so its drivers cannot be hidden";
+#endif
   const test::ScopedVariable drivers("VK_ICD_FILENAMES", "/dev/null");
   EXPECT_TRUE(test::failsWith([] { createHeadless(DriverType::Vulkan); }, {"vulkan", "install Mesa"}));
   const DriverStatus status = probeDrivers({.headless = true}).at(1);
@@ -74,12 +77,14 @@ TEST(CreateDevice, RefusesBadParametersBeforeItLooksForADisplay) {
   EXPECT_TRUE(test::failsWith([] { createDevice({.threads = -2}); }, {"thread", "-2"}));
 }
 
+#ifndef _WIN32
 TEST(CreateDevice, ExplainsAMissingDisplay) {
   const test::ScopedVariable unset("DISPLAY", nullptr);
   EXPECT_TRUE(test::failsWith([] { createDevice(); }, {"DISPLAY is not set", "headless"}));
   const test::ScopedVariable malformed("DISPLAY", "nonsense");
   EXPECT_TRUE(test::failsWith([] { createDevice(); }, {"DISPLAY=nonsense", "headless"}));
 }
+#endif
 
 TEST(CreateDevice, OneDeviceOutlivesAnother) {
   for (const DriverType type : {DriverType::Software, DriverType::OpenGL, DriverType::Vulkan}) {
@@ -102,6 +107,7 @@ TEST(ProbeDrivers, GivesADescriptionOrAReason) {
   }
 }
 
+#ifndef _WIN32
 /// Death tests start this program anew. There, empty files hide the X11, OpenGL and Vulkan libraries from the loader.
 class BareMachine : public testing::Test {
  protected:
@@ -146,6 +152,7 @@ TEST(CreateDevice, SaysSoWhenEglHasNoImplementation) {
   };
   EXPECT_EXIT(std::_Exit(failsClearly() ? 0 : 1), testing::ExitedWithCode(0), "");
 }
+#endif
 
 }  // namespace
 }  // namespace marsh

@@ -18,7 +18,13 @@ class ScopedVariable {
   ~ScopedVariable() { assign(old_ ? old_->c_str() : nullptr); }
 
  private:
-  void assign(const char* value) const { value ? setenv(name_, value, 1) : unsetenv(name_); }
+  void assign(const char* value) const {
+#ifdef _WIN32
+    _putenv_s(name_, value ? value : "");
+#else
+    value ? setenv(name_, value, 1) : unsetenv(name_);
+#endif
+  }
 
   const char* name_;
   std::optional<std::string> old_;

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "drivers/canvas.h"
-#include "headless/egl_context.h"
+#include "headless/headless_context.h"
 #include "opengl/gl_api.h"
 #include "opengl/gl_programs.h"
 #include "opengl/opengl_backend.h"
@@ -26,7 +26,7 @@ class PatchedContext final : public GlContext {
   void swapBuffers() override {}
 
  private:
-  std::unique_ptr<GlContext> real_ = createEglContext();
+  std::unique_ptr<GlContext> real_ = createHeadlessContext();
   std::map<std::string, Function> patches_;
 };
 
@@ -85,7 +85,7 @@ TEST_F(OpenGL, ReportsRunningOutOfMemory) {
 
 TEST_F(OpenGL, ErrorsInADevicesContextReachTheLogThatFailsTests) {
   const auto device = openDevice({.driver = DriverType::OpenGL, .size = {4, 4}});
-  const auto enable = reinterpret_cast<decltype(&glEnable)>(createEglContext()->getFunction("glEnable"));
+  const auto enable = reinterpret_cast<decltype(&glEnable)>(createHeadlessContext()->getFunction("glEnable"));
   device->getVideoDriver().finish();
   EXPECT_NONFATAL_FAILURE(enable(GL_TRIANGLES), "");
 }

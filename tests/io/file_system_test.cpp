@@ -32,7 +32,10 @@ TEST_F(Files, ReadsPlainPathsWithNoMounts) {
   folder.write("a b.txt", "text");
   folder.write("empty", "");
   EXPECT_EQ(files.readFile(folder / "a b.txt"), toBytes("text"));
+  const fs::path working = fs::current_path();
+  fs::current_path(toDiskPath(folder / ".."));
   EXPECT_EQ(files.readFile(toUtf8(fs::relative(toDiskPath(folder / "a b.txt")))), toBytes("text"));
+  fs::current_path(working);
   EXPECT_TRUE(files.readFile(folder / "empty").empty());
   EXPECT_TRUE(files.exists(folder / "a b.txt"));
   EXPECT_FALSE(files.exists(folder / "other"));

@@ -13,7 +13,11 @@ std::atomic<std::size_t> allocationCount = 0;
 std::atomic<std::size_t> heapBytes = 0;
 
 std::size_t getFootprint(void* memory) {
+#ifdef _WIN32
+  return memory ? _msize(memory) + sizeof(std::size_t) : 0;
+#else
   return memory ? malloc_usable_size(memory) + sizeof(std::size_t) : 0;
+#endif
 }
 
 }  // namespace

@@ -1,0 +1,16 @@
+set(MARSHLIGHT_HOST_BUILD "" CACHE PATH "A native build of Marshlight, whose build-time programs a cross-build runs")
+
+# Makes a program that runs during the build from `library` and the sources that follow, or takes it from the host's build.
+function(marshlight_add_host_program name library)
+  if(MARSHLIGHT_HOST_BUILD)
+    set(program ${MARSHLIGHT_HOST_BUILD}/bin/${name})
+    if(NOT EXISTS ${program})
+      message(FATAL_ERROR "${program} is missing: first build the target ${name} in ${MARSHLIGHT_HOST_BUILD}")
+    endif()
+    add_executable(${name} IMPORTED GLOBAL)
+    set_target_properties(${name} PROPERTIES IMPORTED_LOCATION ${program})
+  else()
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE ${library})
+  endif()
+endfunction()
