@@ -26,6 +26,9 @@ TEST_F(Vulkan, TestsRunUnderTheValidationLayers) {
 }
 
 TEST_F(Vulkan, TestsRunUnderSynchronizationValidation) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "synchronization validation leaks, so it is off under LeakSanitizer";
+#endif
   int hazards = 0;
   onMessage = [&](std::string_view message) { hazards += message.find("SYNC-HAZARD") != std::string::npos ? 1 : 0; };
   MARSHLIGHT_PATCH(vkCmdCopyBuffer, [](auto real, auto... arguments) {
