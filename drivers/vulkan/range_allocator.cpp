@@ -33,9 +33,9 @@ void RangeAllocator::giveBack(std::uint64_t start, std::uint64_t size) {
     end = after->second;
     removeGap(start + size, end);
   }
-  if (auto before = gaps_.lower_bound(start); before != gaps_.begin() && (--before)->second == start) {
-    start = before->first;
-    removeGap(start, before->second);
+  if (const auto next = gaps_.lower_bound(start); next != gaps_.begin() && std::prev(next)->second == start) {
+    const std::uint64_t gapEnd = std::exchange(start, std::prev(next)->first);
+    removeGap(start, gapEnd);
   }
   addGap(start, end);
 }

@@ -21,7 +21,7 @@ class PatchedVulkan : public testing::Test {
   ~PatchedVulkan() override;
 
   /// With a window, the test must replace every function of the surface and swapchain.
-  std::unique_ptr<VulkanPlatform> makePlatform();
+  static std::unique_ptr<VulkanPlatform> makePlatform();
   std::unique_ptr<VideoDriver> open(Size size = {16, 16}, const VulkanOptions& options = {});
 
   /// Sends calls to `replacement(real, arguments...)`, for devices that are opened afterwards.
