@@ -120,9 +120,10 @@ def make_batches(units: list[Unit]) -> list[list[Unit]]:
 
 
 def read_flags(root: Path, build: str) -> dict[Path, list[str]]:
-    database = json.loads((root / build / "compile_commands.json").read_text(encoding="utf-8"))
+    listing = root / build / "compile_commands.json"
+    database = json.loads(listing.read_text(encoding="utf-8")) if listing.is_file() else []
     commands = {Path(entry["file"]): shlex.split(entry["command"]) for entry in database}
-    return {file: command[1 : command.index("-o")] for file, command in commands.items()}
+    return {file: command[1 : command.index("-o")] for file, command in commands.items() if file.suffix == ".cpp"}
 
 
 def make_units(root: Path, files: list[Path], version: str) -> list[Unit]:
