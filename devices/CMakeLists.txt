@@ -34,6 +34,12 @@ endif()
 
 marshlight_use_header(X11/Xlib.h libx11-dev)
 marshlight_use_header(X11/extensions/XShm.h libxext-dev)
+marshlight_use_header(X11/extensions/XInput2.h libxi-dev)
+marshlight_use_header(X11/extensions/Xrandr.h libxrandr-dev)
+marshlight_use_header(X11/Xcursor/Xcursor.h libxcursor-dev)
 marshlight_use_header(GL/glx.h libglx-dev)
-target_sources(marshlight_engine PRIVATE x11/connection.cpp x11/glx_context.cpp x11/input.cpp x11/presenter.cpp
+target_sources(marshlight_engine PRIVATE x11/connection.cpp x11/glx_context.cpp x11/presenter.cpp
                                          x11/vulkan_surface.cpp x11/window.cpp x11/x11_device.cpp)
+target_sources(marshlight_engine PRIVATE common/linux_joysticks.cpp x11/clipboard.cpp x11/cursors.cpp x11/drop_target.cpp
+                                         x11/extended_input.cpp x11/input_method.cpp x11/keyboard.cpp x11/monitors.cpp
+                                         x11/pointer.cpp x11/scale_watcher.cpp x11/selection.cpp)

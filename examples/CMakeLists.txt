@@ -5,7 +5,7 @@ target_link_libraries(marshlight_example_helper PUBLIC Marshlight::Marshlight PR
 target_compile_definitions(marshlight_example_helper PRIVATE CXXOPTS_NO_REGEX)
 
 # Each is built as the target NAME_example, into bin/examples/NAME.
-set(examples lights lines_and_points materials model primitives render_target)
+set(examples input lights lines_and_points materials model primitives render_target)
 
 add_custom_target(marshlight_examples)
 set_target_properties(marshlight_examples PROPERTIES NAMES "${examples}")

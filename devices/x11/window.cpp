@@ -3,12 +3,18 @@
 #include <X11/Xatom.h>
 #include <marshlight/assets/image.h>
 
+#include <algorithm>
+
 #include "core/fail.h"
 
 namespace marsh::x11 {
 namespace {
 
 using namespace std::string_view_literals;
+
+constexpr const char* kFullscreen = "_NET_WM_STATE_FULLSCREEN";
+constexpr const char* kWide = "_NET_WM_STATE_MAXIMIZED_HORZ";
+constexpr const char* kTall = "_NET_WM_STATE_MAXIMIZED_VERT";
 
 /// The screen's default visual where it has 8 bits a channel, since drivers serve that one best.
 XVisualInfo chooseVisual(const Connection& x) {
@@ -27,8 +33,35 @@ XVisualInfo chooseVisual(const Connection& x) {
 
 }  // namespace
 
-TopWindow::TopWindow(const CreationParameters& parameters)
-    : visual_(chooseVisual(x_)), size_(parameters.size), resizable_(parameters.resizable) {
+TopWindow::TopWindow(const CreationParameters& parameters) : size_(parameters.size), resizable_(parameters.resizable) {
+  if (parameters.nativeWindow) {
+    adopt(parameters.nativeWindow);
+  } else {
+    create(parameters);
+  }
+}
+
+void TopWindow::adopt(Window window) {
+  id_ = window;
+  XWindowAttributes attributes{};
+  // Each connection has a mask of its own, so the host still gets these events.
+  const bool exists = x_.attempt([&] {
+    x_.XSelectInput(x_.getDisplay(), id_, StructureNotifyMask | ExposureMask);
+    x_.XGetWindowAttributes(x_.getDisplay(), id_, &attributes);
+  });
+  if (!exists) fail("the X server has no nativeWindow {:#x}; call XSync after making it", window);
+  if (attributes.c_class != InputOutput || attributes.visual->c_class != TrueColor) {
+    fail("the nativeWindow {:#x} has no true-colour visual", window);
+  }
+  visual_.visual = attributes.visual;
+  visual_.visualid = attributes.visual->visualid;
+  visual_.screen = static_cast<int>(attributes.screen - ScreenOfDisplay(x_.getDisplay(), 0));
+  visual_.depth = attributes.depth;
+  size_ = {attributes.width, attributes.height};
+}
+
+void TopWindow::create(const CreationParameters& parameters) {
+  visual_ = chooseVisual(x_);
   Display* display = x_.getDisplay();
   const Window root = DefaultRootWindow(display);
   XSetWindowAttributes attributes{};
@@ -36,7 +69,8 @@ TopWindow::TopWindow(const CreationParameters& parameters)
   // The old picture stays during a resize, where the default would flash black.
   attributes.bit_gravity = NorthWestGravity;
   attributes.event_mask = StructureNotifyMask | ExposureMask | FocusChangeMask | KeyPressMask | KeyReleaseMask |
-                          ButtonPressMask | ButtonReleaseMask | PointerMotionMask;
+                          ButtonPressMask | ButtonReleaseMask | PointerMotionMask | EnterWindowMask | LeaveWindowMask |
+                          PropertyChangeMask;
   id_ = x_.XCreateWindow(display, root, 0, 0, size_.width, size_.height, 0, visual_.depth, InputOutput, visual_.visual,
                          CWColormap | CWBackPixel | CWBorderPixel | CWBitGravity | CWEventMask, &attributes);
 
@@ -45,8 +79,8 @@ TopWindow::TopWindow(const CreationParameters& parameters)
   hints.input = True;
   x_.XSetWMHints(display, id_, &hints);
   x_.XSetWMProtocols(display, id_, &deleteWindow_, 1);
-  setText(XA_WM_CLASS, XA_STRING, "marshlight\0Marshlight\0"sv);
-  setSizeHints(size_);
+  x_.setBytes(id_, XA_WM_CLASS, XA_STRING, "marshlight\0Marshlight\0"sv);
+  setSizeHints(!resizable_);
   setCaption(parameters.caption);
   x_.sync();
   x_.check("create the window");
@@ -65,18 +99,46 @@ void TopWindow::show() {
 
 void TopWindow::setCaption(const std::string& caption) {
   const Atom utf8 = x_.getAtom("UTF8_STRING");
-  setText(x_.getAtom("_NET_WM_NAME"), utf8, caption);
-  setText(XA_WM_NAME, utf8, caption);
+  x_.setBytes(id_, x_.getAtom("_NET_WM_NAME"), utf8, caption);
+  x_.setBytes(id_, XA_WM_NAME, utf8, caption);
   x_.XFlush(x_.getDisplay());
 }
 
 void TopWindow::requestSize(Size size) {
-  setSizeHints(size);
+  requestedSize_ = size;
+  setSizeHints(!resizable_ && state_ != WindowState::Fullscreen);
   x_.XResizeWindow(x_.getDisplay(), id_, size.width, size.height);
   x_.sync();
 }
 
+void TopWindow::requestState(WindowState state) {
+  constexpr unsigned long kFromApplication = 1;
+  const auto setFlags = [&](bool on, Atom first, Atom second) {
+    x_.sendMessage(x_.getRoot(), id_, "_NET_WM_STATE", {on ? 1UL : 0UL, first, second, kFromApplication});
+  };
+  const bool mayBeHidden =
+      std::exchange(requestedState_, state) == WindowState::Minimized || state_ == WindowState::Minimized;
+  if (state == WindowState::Minimized) {
+    x_.XIconifyWindow(x_.getDisplay(), id_, visual_.screen);
+  } else {
+    if (mayBeHidden) {
+      x_.XMapWindow(x_.getDisplay(), id_);
+      x_.sendMessage(x_.getRoot(), id_, "_NET_ACTIVE_WINDOW", {kFromApplication});
+    }
+    // Window managers keep a window of fixed size from filling the screen.
+    setSizeHints(!resizable_ && state == WindowState::Normal);
+    setFlags(state == WindowState::Fullscreen, x_.getAtom(kFullscreen), 0);
+    if (state != WindowState::Fullscreen)
+      setFlags(state == WindowState::Maximized, x_.getAtom(kWide), x_.getAtom(kTall));
+  }
+  x_.XFlush(x_.getDisplay());
+}
+
 void TopWindow::observe(const XEvent& event) {
+  if (event.type == GenericEvent || event.xany.window != id_) return;
+  if (event.type == PropertyNotify && (event.xproperty.atom == icccmState_ || event.xproperty.atom == ewmhState_)) {
+    state_ = readState();
+  }
   if (event.type == ConfigureNotify) size_ = {event.xconfigure.width, event.xconfigure.height};
   if (event.type == DestroyNotify) destroyed_ = true;
 }
@@ -86,18 +148,23 @@ bool TopWindow::isCloseRequest(const XEvent& event) const {
          static_cast<Atom>(event.xclient.data.l[0]) == deleteWindow_;
 }
 
-void TopWindow::setText(Atom property, Atom type, std::string_view text) {
-  x_.XChangeProperty(x_.getDisplay(), id_, property, type, 8, PropModeReplace,
-                     reinterpret_cast<const unsigned char*>(text.data()), static_cast<int>(text.size()));
+WindowState TopWindow::readState() const {
+  const auto icccm = x_.getProperty(id_, icccmState_).words;
+  if (!icccm.empty() && icccm[0] == IconicState) return WindowState::Minimized;
+  const auto flags = x_.getProperty(id_, ewmhState_).words;
+  const auto has = [&](const char* flag) { return std::ranges::count(flags, x_.getAtom(flag)) > 0; };
+  if (has(kFullscreen)) return WindowState::Fullscreen;
+  return has(kWide) && has(kTall) ? WindowState::Maximized : WindowState::Normal;
 }
 
-void TopWindow::setSizeHints(Size size) {
+void TopWindow::setSizeHints(bool fixed) {
+  const Size size = requestedSize_;
   XSizeHints hints{};
   hints.flags = PMinSize | PMaxSize;
-  hints.min_width = resizable_ ? 1 : size.width;
-  hints.min_height = resizable_ ? 1 : size.height;
-  hints.max_width = resizable_ ? kMaxImageSide : size.width;
-  hints.max_height = resizable_ ? kMaxImageSide : size.height;
+  hints.min_width = fixed ? size.width : 1;
+  hints.min_height = fixed ? size.height : 1;
+  hints.max_width = fixed ? size.width : kMaxImageSide;
+  hints.max_height = fixed ? size.height : kMaxImageSide;
   x_.XSetWMNormalHints(x_.getDisplay(), id_, &hints);
 }
 

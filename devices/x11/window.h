@@ -1,5 +1,6 @@
 #pragma once
 
+#include <marshlight/core/event.h>
 #include <marshlight/device/creation_parameters.h>
 
 #include <string>
@@ -8,7 +9,8 @@
 
 namespace marsh::x11 {
 
-/// A top-level window on a connection of its own. The server destroys it when that closes.
+/// The window that is drawn into, on a connection of its own. The server destroys it when that closes, unless it is the
+/// host application's.
 class TopWindow {
  public:
   /// The window starts hidden.
@@ -19,27 +21,36 @@ class TopWindow {
   [[nodiscard]] const XVisualInfo& getVisual() const { return visual_; }
   /// As the last event that was passed to `observe` gave it.
   [[nodiscard]] Size getSize() const { return size_; }
+  [[nodiscard]] WindowState getState() const { return state_; }
   /// False once another program has destroyed the window or the server has gone. It does not wait for news.
   [[nodiscard]] bool isAlive();
 
   void show();
   void setCaption(const std::string& caption);
   void requestSize(Size size);
+  void requestState(WindowState state);
 
-  /// Notes what `event` says about the window's size and life.
+  /// Notes what `event` says about the window's size, state and life.
   void observe(const XEvent& event);
   [[nodiscard]] bool isCloseRequest(const XEvent& event) const;
 
  private:
-  void setText(Atom property, Atom type, std::string_view text);
-  void setSizeHints(Size size);
+  void create(const CreationParameters& parameters);
+  void adopt(Window window);
+  void setSizeHints(bool fixed);
+  [[nodiscard]] WindowState readState() const;
 
   Connection x_;
-  XVisualInfo visual_;
+  XVisualInfo visual_{};
   Atom protocols_ = x_.getAtom("WM_PROTOCOLS");
   Atom deleteWindow_ = x_.getAtom("WM_DELETE_WINDOW");
+  Atom icccmState_ = x_.getAtom("WM_STATE");
+  Atom ewmhState_ = x_.getAtom("_NET_WM_STATE");
   Window id_ = 0;
   Size size_;
+  Size requestedSize_ = size_;
+  WindowState state_ = WindowState::Normal;
+  WindowState requestedState_ = WindowState::Normal;
   bool resizable_;
   bool destroyed_ = false;
 };

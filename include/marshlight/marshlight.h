@@ -1,5 +1,11 @@
 #pragma once
 
+// A host application may have included Xlib, whose macros would break these two names.
+#pragma push_macro("CursorShape")
+#pragma push_macro("None")
+#undef CursorShape
+#undef None
+
 // All that a program needs. A port to a new platform includes <marshlight/factory/port.h> as well.
 #include <marshlight/assets/image.h>
 #include <marshlight/assets/image_io.h>
@@ -37,3 +43,6 @@
 #include <marshlight/video/texture.h>
 #include <marshlight/video/video_driver.h>
 #include <marshlight/video/view.h>
+
+#pragma pop_macro("None")
+#pragma pop_macro("CursorShape")

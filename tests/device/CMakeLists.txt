@@ -1,4 +1,5 @@
-marshlight_add_tests(device device_test.cpp factory_test.cpp timer_test.cpp)
+marshlight_add_tests(device device_test.cpp factory_test.cpp input_rules_test.cpp timer_test.cpp)
+add_subdirectory(conformance)
 
 add_executable(first_program first_program.cpp)
 set_target_properties(first_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)

@@ -1,113 +1,163 @@
+// What the conformance suite cannot ask of every device.
+#include <fcntl.h>
 #include <gtest/gtest.h>
+#include <linux/joystick.h>
+#include <marshlight/device/input_state.h>
 #include <marshlight/factory/create_device.h>
+#include <marshlight/factory/port.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-#include <vector>
+#include <algorithm>
+#include <clocale>
 
+#include "corner_picture.h"
 #include "desktop.h"
+#include "scoped_variable.h"
+#include "support/expect_error.h"
+#include "support/scratch_folder.h"
+#include "x11/connection.h"
+#include "x11/x11_device.h"
 
 namespace marsh {
 namespace {
 
+using test::runUntil;
+
 struct X11Input : testing::Test {
-  X11Input() {
-    desktop.act({"windowmove", "WINDOW", "50", "40", "windowfocus", "--sync", "WINDOW"});
-    device->run();
+  void open(const std::string& joystickFolder = "") {
+    device = createPortDevice<X11Device>({.driver = DriverType::Null, .size = {200, 100}}, joystickFolder);
     device->addEventReceiver([this](const Event& event) {
-      if (event.type != EventType::Exposed) events.push_back(event);
+      events.push_back(event);
       return true;
     });
+    desktop.act({"windowfocus", "--sync", "WINDOW"});
   }
 
-  /// Does what xdotool's `arguments` say, and gathers the events up to one of the type `last`.
-  void perform(const test::Command& arguments, EventType last) {
-    events.clear();
-    desktop.act(arguments);
-    EXPECT_TRUE(test::runUntil(*device, [&] { return !events.empty() && events.back().type == last; }));
-  }
-
-  Key tap(const char* key) {
-    perform({"key", key}, EventType::KeyUp);
-    return events.at(0).key;
+  /// Takes the first event of a type, and forgets those before it.
+  Event await(EventType type) {
+    const auto find = [&] { return std::ranges::find(events, type, &Event::type); };
+    if (!runUntil(*device, [&] { return find() != events.end(); })) throw Error("the event did not come");
+    Event event = *find();
+    events.erase(events.begin(), find() + 1);
+    return event;
   }
 
   test::Desktop desktop;
-  Ref<Device> device = createDevice({.driver = DriverType::Null, .size = {200, 100}});
+  Ref<Device> device;
   std::vector<Event> events;
 };
 
-TEST_F(X11Input, GivesThePointerFromTheTopLeftEvenOutsideDuringADrag) {
-  perform({"mousemove", "80", "60"}, EventType::MouseMoved);
-  EXPECT_EQ(events.back().position, glm::vec2(30, 20));
-  perform({"mousedown", "1", "mousemove", "10", "300", "mouseup", "1"}, EventType::MouseUp);
-  EXPECT_EQ(events.front().type, EventType::MouseDown);
-  EXPECT_EQ(events.front().position, glm::vec2(30, 20));
-  EXPECT_EQ(events.back().position, glm::vec2(-40, 260));
-}
-
-TEST_F(X11Input, NamesButtonsAndWheelDirections) {
-  perform({"mousemove", "80", "60"}, EventType::MouseMoved);
-  for (const auto& [number, button] :
-       {std::pair{"1", MouseButton::Left}, {"2", MouseButton::Middle}, {"3", MouseButton::Right}}) {
-    perform({"click", "8", "click", number}, EventType::MouseUp);
-    ASSERT_EQ(events.size(), 2U);
-    EXPECT_EQ(events[0].button, button);
-    EXPECT_EQ(events[1].button, button);
-  }
-  for (const auto& [number, wheel] : {std::pair{"4", glm::vec2(0, 1)}, {"5", {0, -1}}, {"6", {-1, 0}}, {"7", {1, 0}}}) {
-    perform({"click", number}, EventType::MouseWheel);
-    ASSERT_EQ(events.size(), 1U);
-    EXPECT_EQ(events[0].wheel, wheel);
-  }
-}
-
-TEST_F(X11Input, NamesKeys) {
-  for (const auto& [name, key] : {std::pair{"a", Key::A},
-                                  {"z", Key::Z},
-                                  {"9", Key::Digit9},
-                                  {"F12", Key::F12},
-                                  {"Escape", Key::Escape},
-                                  {"Left", Key::Left},
-                                  {"equal", Key::Equals},
-                                  {"KP_Home", Key::Keypad7},
-                                  {"XF86AudioPlay", Key::Unknown}}) {
-    EXPECT_EQ(tap(name), key) << name;
-  }
-}
-
-TEST_F(X11Input, ModifiersAreReportedAndDoNotRenameAKey) {
-  perform({"keydown", "ctrl+shift", "key", "1"}, EventType::KeyUp);
-  ASSERT_EQ(events.size(), 4U);
-  EXPECT_EQ(events[0].key, Key::LeftControl);
-  EXPECT_EQ(events[2].key, Key::Digit1);
-  EXPECT_EQ(events[2].modifiers, (KeyModifiers{.shift = true, .control = true}));
-}
-
-TEST_F(X11Input, KeysFollowTheLayout) {
-  // The keys are given by X keycode: 24 is Q on a US keyboard, and 13 is 4.
-  EXPECT_EQ(tap("24"), Key::Q);
-  ASSERT_EQ(test::Process({"setxkbmap", "fr"}).wait(), 0);
-  EXPECT_EQ(tap("24"), Key::A);
-  EXPECT_EQ(tap("13"), Key::Digit4);
+TEST_F(X11Input, OtherLayoutsNameTheKeysOfOneWithNoLatinLettersAndTheLocaleStays) {
+  open();
+  const std::string locale = std::setlocale(LC_ALL, nullptr);
+  device->startTextInput();
+  EXPECT_EQ(std::setlocale(LC_ALL, nullptr), locale);
   ASSERT_EQ(test::Process({"setxkbmap", "ru,us"}).wait(), 0);
-  EXPECT_EQ(tap("24"), Key::Q);
+  desktop.act({"key", "24"});
+  EXPECT_EQ(await(EventType::KeyDown).key, Key::Q);
+  EXPECT_EQ(await(EventType::TextInput).text, "й");
 }
 
-TEST_F(X11Input, AHeldKeyGivesOnePressThenRepeatsThenOneRelease) {
-  desktop.act({"keydown", "w"});
-  ASSERT_TRUE(test::runUntil(*device, [&] { return events.size() >= 3; }));
-  desktop.act({"keyup", "w"});
-  ASSERT_TRUE(test::runUntil(*device, [&] { return events.back().type == EventType::KeyUp; }));
-  for (std::size_t index = 0; index + 1 < events.size(); ++index) {
-    EXPECT_EQ(events[index].type, EventType::KeyDown);
-    EXPECT_EQ(events[index].key, Key::W);
-    EXPECT_EQ(events[index].repeat, index > 0);
-  }
+TEST_F(X11Input, TypesWithoutTheInputMethodThatIsNamed) {
+  const test::ScopedVariable modifiers("XMODIFIERS", "@im=absent");
+  open();
+  device->startTextInput();
+  desktop.act({"key", "a"});
+  EXPECT_EQ(await(EventType::TextInput).text, "a");
 }
 
-TEST_F(X11Input, LosingFocusReleasesHeldKeys) {
-  perform({"keydown", "w"}, EventType::KeyDown);
-  perform({"windowunmap", "WINDOW"}, EventType::KeyUp);
-  EXPECT_EQ(events.back().key, Key::W);
+TEST_F(X11Input, ComposesKoreanThroughARealInputMethod) {
+  if (!std::filesystem::exists("/usr/bin/uim-xim")) GTEST_SKIP() << "uim-xim is not installed";
+  const test::ScratchFolder home;
+  const test::ScopedVariable modifiers("XMODIFIERS", "@im=uim");
+  const test::Process server(
+      {"env", "HOME=" + home / "", "XDG_RUNTIME_DIR=" + home / "", "LC_ALL=C.UTF-8", "uim-xim", "--engine=byeoru"});
+  x11::Connection x;
+  ASSERT_TRUE(test::eventually([&] { return !x.getProperty(x.getRoot(), x.getAtom("XIM_SERVERS")).words.empty(); }));
+  open();
+  await(EventType::FocusGained);
+  device->startTextInput();
+  device->setTextInputRect({10, 10, 2, 16});
+  // Shift+Space turns Hangul on.
+  desktop.act({"key", "shift+space", "g", "k", "s"});
+  Event composition;
+  while (composition.text != "한") composition = await(EventType::TextComposition);
+  EXPECT_EQ(composition.caret, 3);
+  desktop.act({"key", "Return"});
+  EXPECT_EQ(await(EventType::TextInput).text, "한");
+  EXPECT_EQ(await(EventType::KeyUp).key, Key::Enter);
+  EXPECT_FALSE(device->getInput().isKeyDown(Key::S));
+  device = nullptr;
+}
+
+TEST_F(X11Input, FollowsTheDesktopsScale) {
+  open();
+  EXPECT_EQ(device->getScale(), 1.0f);
+  ASSERT_EQ(test::Process({"sh", "-c", "echo 'Xft.dpi: 144' | xrdb -nocpp -merge"}).wait(), 0);
+  EXPECT_EQ(await(EventType::ScaleChanged).scale, 1.5f);
+  EXPECT_EQ(device->getWindowSize(), (Size{200, 100}));
+}
+
+TEST_F(X11Input, ASecondDeviceOnTheThreadReadsTheClipboard) {
+  open();
+  EXPECT_EQ(device->getClipboardText(), "");
+  const std::string text(1'000'000, 'm');
+  device->setClipboardText(text);
+  EXPECT_TRUE(createDevice({.driver = DriverType::Null})->getClipboardText() == text);
+  desktop.stopServer();
+  EXPECT_EQ(device->getClipboardText(), "");
+}
+
+// A pipe stands in for the joystick. It has no map of its axes, so the 17th and 18th are a hat, as their numbers say.
+TEST_F(X11Input, ReadsJoysticksAsTheyComeAndGo) {
+  const test::ScratchFolder folder;
+  open(folder / "");
+  ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+  const int pipe = ::open((folder / "pipe").c_str(), O_RDWR | O_CLOEXEC);
+  const auto send = [&](int type, int number, std::int16_t value) {
+    const js_event change{0, value, static_cast<std::uint8_t>(type), static_cast<std::uint8_t>(number)};
+    EXPECT_GT(write(pipe, &change, sizeof change), 0);
+  };
+  for (int button = 0; button < 3; ++button) send(JS_EVENT_INIT | JS_EVENT_BUTTON, button, 0);
+  for (int axis = 0; axis < 18; ++axis) send(JS_EVENT_INIT | JS_EVENT_AXIS, axis, axis == 2 ? -32767 : 0);
+  std::filesystem::rename(toDiskPath(folder / "pipe"), toDiskPath(folder / "js0"));
+  EXPECT_EQ(await(EventType::JoystickConnected).layout, (JoystickLayout{.axes = 16, .buttons = 3, .hats = 1}));
+  EXPECT_EQ(device->getInput().getJoysticks()[0].getAxis(2), -1.0f);
+
+  EXPECT_TRUE(runUntil(*device, [&] { return !device->waitForEvents(0.0); }));
+  send(JS_EVENT_BUTTON, 1, 1);
+  send(JS_EVENT_AXIS, 17, -32767);
+  EXPECT_TRUE(device->waitForEvents(60.0));
+  EXPECT_EQ(await(EventType::JoystickButtonDown).index, 1);
+  EXPECT_EQ(await(EventType::JoystickHatMoved).hat, glm::ivec2(0, -1));
+  close(pipe);
+  EXPECT_EQ(await(EventType::JoystickButtonUp).index, 1);
+  await(EventType::JoystickDisconnected);
+  EXPECT_TRUE(device->getInput().getJoysticks().empty());
+}
+
+TEST_F(X11Input, EmbeddedInAPlainXlibWindowItLeavesTheHostItsEvents) {
+  x11::Connection host;
+  const Window window =
+      host.XCreateWindow(host.getDisplay(), host.getRoot(), 0, 0, 120, 80, 0, 0, InputOutput, nullptr, 0, nullptr);
+  host.setBytes(window, host.getAtom("WM_CLASS"), host.getAtom("STRING"), "marshlight's host");
+  host.XSelectInput(host.getDisplay(), window, ButtonPressMask);
+  host.XMapWindow(host.getDisplay(), window);
+  host.sync();
+  device = createDevice({.driver = DriverType::OpenGL, .nativeWindow = window});
+  test::drawCorner(device->getVideoDriver());
+  EXPECT_TRUE(test::eventually([&] { return desktop.capture() == test::makeCornerImage({120, 80}); }));
+  desktop.act({"mousemove", "5", "5", "click", "1"});
+  EXPECT_TRUE(device->run());
+  EXPECT_TRUE(host.waitForEvent(window, ButtonPress, 60.0));
+  EXPECT_EQ(desktop.getProperty("WM_NAME"), "");
+  device = nullptr;
+  EXPECT_TRUE(desktop.hasWindow());
+
+  host.XDestroyWindow(host.getDisplay(), window);
+  host.sync();
+  EXPECT_TRUE(test::failsWith([&] { createDevice({.nativeWindow = window}); }, {"no nativeWindow"}));
 }
 
 }  // namespace

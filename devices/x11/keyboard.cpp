@@ -1,6 +1,7 @@
-#include "x11/input.h"
+#include "x11/keyboard.h"
 
 #include <X11/keysym.h>
+#include <marshlight/device/keyboard.h>
 
 namespace marsh::x11 {
 namespace {
@@ -46,6 +47,13 @@ Key findKey(KeySym plain, KeySym shifted) {
   return Key::Unknown;
 }
 
+/// Every server that is in use numbers its keys as Linux does.
+Scancode translateKeycode(unsigned keycode) {
+  return scancodeFromEvdev(keycode - 8);
+}
+
+}  // namespace
+
 KeyModifiers translateModifiers(unsigned state) {
   return {.shift = (state & ShiftMask) != 0,
           .control = (state & ControlMask) != 0,
@@ -53,81 +61,64 @@ KeyModifiers translateModifiers(unsigned state) {
           .super = (state & Mod4Mask) != 0};
 }
 
-template <class PointerEvent>
-Event makeMouseEvent(EventType type, const PointerEvent& pointer) {
-  return {.type = type, .position = {pointer.x, pointer.y}, .modifiers = translateModifiers(pointer.state)};
-}
-
-}  // namespace
-
-Input::Input(Connection& connection, Device& device) : x_(connection), device_(device) {
+Keyboard::Keyboard(Connection& connection, Device& device) : x_(connection), device_(device) {
   // Otherwise each repeat comes with a release.
   x_.XkbSetDetectableAutoRepeat(x_.getDisplay(), True, nullptr);
   // Xlib follows changes of the layout only from its first look-up on.
   x_.XkbKeycodeToKeysym(x_.getDisplay(), XkbMinLegalKeyCode, 0, 0);
 }
 
-void Input::handle(XEvent& event) {
-  switch (event.type) {
-    case MotionNotify:
-      device_.postEvent(makeMouseEvent(EventType::MouseMoved, event.xmotion));
-      break;
-    case ButtonPress:
-    case ButtonRelease:
-      handleButton(event.xbutton);
-      break;
-    case KeyPress:
-      pressKey(event.xkey);
-      break;
-    case KeyRelease:
-      releaseKey(event.xkey.keycode, event.xkey.state);
-      break;
-    case FocusOut:
-      // The real releases will go to another window.
-      for (unsigned keycode = 0; keycode < held_.size(); ++keycode) releaseKey(keycode, 0);
-      break;
-    case MappingNotify:
-      x_.XRefreshKeyboardMapping(&event.xmapping);
-      break;
-    default:
-      break;
-  }
+void Keyboard::handle(XEvent& event) {
+  if (event.type == KeyPress) press(event.xkey);
+  if (event.type == KeyRelease) release(event.xkey.keycode, event.xkey.state);
+  if (event.type == FocusIn || event.type == FocusOut) changeFocus(event.xfocus);
+  if (event.type == MappingNotify) x_.XRefreshKeyboardMapping(&event.xmapping);
 }
 
-void Input::handleButton(const XButtonEvent& button) {
-  constexpr std::array kButtons = {MouseButton::Left, MouseButton::Middle, MouseButton::Right};
-  // X reports a notch of the wheel as a click of the buttons 4 to 7.
-  const std::array<glm::vec2, 4> notches = {{{0, 1}, {0, -1}, {-1, 0}, {1, 0}}};
-  const bool pressed = button.type == ButtonPress;
-  Event event = makeMouseEvent(pressed ? EventType::MouseDown : EventType::MouseUp, button);
-  if (button.button - Button1 < kButtons.size()) {
-    event.button = kButtons[button.button - Button1];
-    device_.postEvent(event);
-  } else if (pressed && button.button - Button4 < notches.size()) {
-    event.type = EventType::MouseWheel;
-    event.wheel = notches[button.button - Button4];
-    device_.postEvent(event);
-  }
+void Keyboard::handleWithheld(const XEvent& event) {
+  if (event.type == KeyRelease) release(event.xkey.keycode, event.xkey.state);
+  if (event.type != KeyPress) return;
+  KeyStatus& status = keys_.at(event.xkey.keycode);
+  status.withheldAt = event.xkey.time;
+  status.releasedSince = false;
 }
 
-void Input::pressKey(const XKeyEvent& key) {
-  std::optional<Key>& held = held_.at(key.keycode);
-  const bool repeat = held.has_value();
-  if (!repeat) held = translateKey(key);
-  device_.postEvent(
-      {.type = EventType::KeyDown, .key = *held, .repeat = repeat, .modifiers = translateModifiers(key.state)});
+void Keyboard::press(const XKeyEvent& key) {
+  // An input method delivers its text as the key 0.
+  if (key.keycode == 0) return;
+  KeyStatus& status = keys_.at(key.keycode);
+  const bool overtaken = status.releasedSince && status.withheldAt == key.time;
+  if (!status.held) status.held = translateKey(key);
+  device_.postEvent({.type = EventType::KeyDown,
+                     .key = *status.held,
+                     .scancode = translateKeycode(key.keycode),
+                     .modifiers = translateModifiers(key.state)});
+  if (overtaken) release(key.keycode, key.state);
 }
 
-void Input::releaseKey(unsigned keycode, unsigned state) {
-  std::optional<Key>& held = held_.at(keycode);
+void Keyboard::release(unsigned keycode, unsigned state) {
+  KeyStatus& status = keys_.at(keycode);
+  status.releasedSince = true;
+  const std::optional<Key> held = std::exchange(status.held, std::nullopt);
   if (!held) return;
-  const Event event{.type = EventType::KeyUp, .key = *held, .modifiers = translateModifiers(state)};
-  held.reset();
-  device_.postEvent(event);
+  device_.postEvent({.type = EventType::KeyUp,
+                     .key = *held,
+                     .scancode = translateKeycode(keycode),
+                     .modifiers = translateModifiers(state)});
+}
+
+void Keyboard::changeFocus(const XFocusChangeEvent& focus) {
+  if (focus.detail == NotifyInferior || focus.detail == NotifyPointer) return;
+  // A grab, such as the window manager's for a shortcut, takes the releases but leaves the focus.
+  if (focus.type == FocusOut) {
+    for (unsigned keycode = 0; keycode < keys_.size(); ++keycode) release(keycode, 0);
+  }
+  if (focus.mode == NotifyGrab || focus.mode == NotifyUngrab) return;
+  device_.postEvent({.type = focus.type == FocusIn ? EventType::FocusGained : EventType::FocusLost});
 }
 
 // Where the active layout has no Latin letters, the user's other layouts name the key, so that shortcuts still work.
-Key Input::translateKey(const XKeyEvent& key) const {
+Key Keyboard::translateKey(const XKeyEvent& key) const {
   const int active = static_cast<int>(XkbGroupForCoreState(key.state));
   for (const int group : {active, 0, 1, 2, 3}) {
     const auto symbolAt = [&](int level) { return x_.XkbKeycodeToKeysym(x_.getDisplay(), key.keycode, group, level); };

@@ -1,0 +1,20 @@
+add_executable(conformance_tests input_test.cpp remote_desktop.cpp window_fixture.cpp window_test.cpp)
+set_target_properties(conformance_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+target_include_directories(conformance_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(conformance_tests PRIVATE Marshlight::Marshlight GTest::gtest_main)
+# These tests wait, and compute nothing.
+target_compile_options(conformance_tests PRIVATE -O0)
+
+# The system's own Python is the one that has python3-xlib.
+set(MARSHLIGHT_DESKTOP_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with python-xlib, for the tests' desktop")
+
+# One desktop serves all the tests that FILTER names.
+function(marshlight_add_conformance name dpi filter)
+  add_test(NAME DeviceConformance.${name}
+           COMMAND ${MARSHLIGHT_DESKTOP_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/desktop.py --dpi ${dpi}
+                   ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:conformance_tests> --gtest_filter=${filter})
+  set_tests_properties(DeviceConformance.${name} PROPERTIES TIMEOUT 600 RESOURCE_LOCK conformance_desktop)
+endfunction()
+
+marshlight_add_conformance(AtScaleOne 96 -HighDpi.*)
+marshlight_add_conformance(AtScaleTwo 192 HighDpi.*)
