@@ -46,6 +46,12 @@ InputMethod& getOwner(XPointer pointer) {
 InputMethod::~InputMethod() {
   // Closing talks to the method's server, and would wait for ever.
   if (isServer_ && x_.isLost()) return;
+  // Xlib learns from an event that the server has ended.
+  if (isServer_) x_.sync();
+  for (XEvent event; isServer_ && QLength(x_.getDisplay()) > 0;) {
+    x_.XNextEvent(x_.getDisplay(), &event);
+    if (event.type == DestroyNotify) x_.XFilterEvent(&event, 0);
+  }
   if (context_) x_.XDestroyIC(context_);
   if (method_) x_.XCloseIM(method_);
 }

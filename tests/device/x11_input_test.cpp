@@ -68,7 +68,7 @@ TEST_F(X11Input, TypesWithoutTheInputMethodThatIsNamed) {
 }
 
 TEST_F(X11Input, ComposesKoreanThroughARealInputMethod) {
-  if (!std::filesystem::exists("/usr/bin/uim-xim")) GTEST_SKIP() << "uim-xim is not installed";
+  if (!std::filesystem::exists("/usr/share/doc/uim-byeoru")) GTEST_SKIP() << "uim-byeoru is not installed";
   const test::ScratchFolder home;
   const test::ScopedVariable modifiers("XMODIFIERS", "@im=uim");
   const test::Process server(
@@ -88,7 +88,7 @@ TEST_F(X11Input, ComposesKoreanThroughARealInputMethod) {
   EXPECT_EQ(await(EventType::TextInput).text, "한");
   EXPECT_EQ(await(EventType::KeyUp).key, Key::Enter);
   EXPECT_FALSE(device->getInput().isKeyDown(Key::S));
-  device = nullptr;
+  // The input method now ends before the device, which must not wait for it.
 }
 
 TEST_F(X11Input, FollowsTheDesktopsScale) {

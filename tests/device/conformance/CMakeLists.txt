@@ -1,7 +1,7 @@
 add_executable(conformance_tests input_test.cpp remote_desktop.cpp window_fixture.cpp window_test.cpp)
 set_target_properties(conformance_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 target_include_directories(conformance_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(conformance_tests PRIVATE Marshlight::Marshlight GTest::gtest_main)
+target_link_libraries(conformance_tests PRIVATE Marshlight::Marshlight GTest::gtest_main marshlight_vulkan_validation)
 # These tests wait, and compute nothing.
 target_compile_options(conformance_tests PRIVATE -O0)
 
@@ -13,7 +13,8 @@ function(marshlight_add_conformance name dpi filter)
   add_test(NAME DeviceConformance.${name}
            COMMAND ${MARSHLIGHT_DESKTOP_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/desktop.py --dpi ${dpi}
                    ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:conformance_tests> --gtest_filter=${filter})
-  set_tests_properties(DeviceConformance.${name} PROPERTIES TIMEOUT 600 RESOURCE_LOCK conformance_desktop)
+  set_tests_properties(DeviceConformance.${name} PROPERTIES TIMEOUT 600 RESOURCE_LOCK conformance_desktop
+                       FAIL_REGULAR_EXPRESSION "Validation [EWP][a-zA-Z ]+: ")
 endfunction()
 
 marshlight_add_conformance(AtScaleOne 96 -HighDpi.*)

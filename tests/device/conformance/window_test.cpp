@@ -132,7 +132,9 @@ struct Drawing : Window, testing::WithParamInterface<DriverType> {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Drivers, Drawing, testing::Values(DriverType::Software, DriverType::OpenGL, DriverType::Null),
+INSTANTIATE_TEST_SUITE_P(Drivers, Drawing,
+                         testing::Values(DriverType::Software, DriverType::OpenGL, DriverType::Vulkan,
+                                         DriverType::Null),
                          [](const auto& test) { return std::string(toString(test.param)); });
 
 TEST_P(Drawing, ReachesTheWindowAfterResizeMinimiseAndFullscreen) {
