@@ -18,7 +18,11 @@ class Clipboard::Owner {
   Owner(Connection& caller, std::string text) : caller_(caller), text_(std::move(text)) {
     x_.XSetSelectionOwner(x_.getDisplay(), x_.getAtom("CLIPBOARD"), window_, CurrentTime);
     x_.sync();
-    thread_ = std::thread([this] { serve(); });
+    thread_ = std::thread([this] {
+      serve();
+      // Xlib leaves a lost connection locked by the thread that met the loss.
+      connection_.reset();
+    });
   }
   Owner(const Owner&) = delete;
   Owner& operator=(const Owner&) = delete;
@@ -84,7 +88,8 @@ class Clipboard::Owner {
   }
 
   Connection& caller_;
-  Connection x_{DisplayString(caller_.getDisplay())};
+  std::unique_ptr<Connection> connection_ = std::make_unique<Connection>(DisplayString(caller_.getDisplay()));
+  Connection& x_ = *connection_;
   Window window_ = x_.createHiddenWindow(StructureNotifyMask);
   std::string text_;
   /// By the requestor's window and property.
