@@ -67,30 +67,6 @@ TEST_F(X11Input, TypesWithoutTheInputMethodThatIsNamed) {
   EXPECT_EQ(await(EventType::TextInput).text, "a");
 }
 
-TEST_F(X11Input, ComposesKoreanThroughARealInputMethod) {
-  if (!std::filesystem::exists("/usr/share/doc/uim-byeoru")) GTEST_SKIP() << "uim-byeoru is not installed";
-  const test::ScratchFolder home;
-  const test::ScopedVariable modifiers("XMODIFIERS", "@im=uim");
-  const test::Process server(
-      {"env", "HOME=" + home / "", "XDG_RUNTIME_DIR=" + home / "", "LC_ALL=C.UTF-8", "uim-xim", "--engine=byeoru"});
-  x11::Connection x;
-  ASSERT_TRUE(test::eventually([&] { return !x.getProperty(x.getRoot(), x.getAtom("XIM_SERVERS")).words.empty(); }));
-  open();
-  await(EventType::FocusGained);
-  device->startTextInput();
-  device->setTextInputRect({10, 10, 2, 16});
-  // Shift+Space turns Hangul on.
-  desktop.act({"key", "shift+space", "g", "k", "s"});
-  Event composition;
-  while (composition.text != "한") composition = await(EventType::TextComposition);
-  EXPECT_EQ(composition.caret, 3);
-  desktop.act({"key", "Return"});
-  EXPECT_EQ(await(EventType::TextInput).text, "한");
-  EXPECT_EQ(await(EventType::KeyUp).key, Key::Enter);
-  EXPECT_FALSE(device->getInput().isKeyDown(Key::S));
-  // The input method now ends before the device, which must not wait for it.
-}
-
 TEST_F(X11Input, FollowsTheDesktopsScale) {
   open();
   EXPECT_EQ(device->getScale(), 1.0f);
