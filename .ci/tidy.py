@@ -20,7 +20,7 @@ from pathlib import Path
 TIDY = "clang-tidy-19"
 BUILD = "build/release"
 WINDOWS_BUILD = "build/windows"
-WINDOWS_TARGET = "--target=x86_64-w64-mingw32"
+WINDOWS_FLAGS = ["--target=x86_64-w64-mingw32", "-fsized-deallocation"]
 BATCH_SIZE = 12
 # Outside the checkout, and holding relative paths, so that every clone shares it.
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "marshlight" / "tidy"
@@ -136,7 +136,7 @@ def make_units(root: Path, files: list[Path], version: str) -> list[Unit]:
             units.append(Unit(root, file, native.get(path, []), version))
         if path in windows and (path not in native or "_WIN32" in path.read_text(encoding="utf-8")):
             flags = [flag for flag in windows[path] if not flag.startswith("-Wa,")]
-            units.append(Unit(root, file, [WINDOWS_TARGET, *flags], version))
+            units.append(Unit(root, file, [*WINDOWS_FLAGS, *flags], version))
     return units
 
 

@@ -17,7 +17,7 @@ std::optional<SharedLibrary> SharedLibrary::findLoaded(const char* name) {
 }
 
 void* SharedLibrary::getAddress(const char* function) const {
-  const FARPROC address = GetProcAddress(static_cast<HMODULE>(handle_), function);
+  const auto address = GetProcAddress(static_cast<HMODULE>(handle_), function);
   if (!address) fail("{} is too old: it lacks {}", name_, function);
   return reinterpret_cast<void*>(address);
 }

@@ -46,7 +46,7 @@ void Cursor::apply(const CursorLook& look) {
   image_ = std::move(image);
 }
 
-Answer Cursor::handle(const Message& message) {
+Answer Cursor::handle(const Message& message) const {
   if (message.id != WM_SETCURSOR || LOWORD(message.lParam) != HTCLIENT) return {};
   SetCursor(shown_);
   return TRUE;

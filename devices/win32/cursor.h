@@ -12,7 +12,7 @@ class Cursor {
   explicit Cursor(HWND window) : window_(window) {}
 
   void apply(const CursorLook& look);
-  Answer handle(const Message& message);
+  [[nodiscard]] Answer handle(const Message& message) const;
 
  private:
   HWND window_;

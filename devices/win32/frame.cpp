@@ -71,7 +71,7 @@ void Frame::setDisplayMode(const std::optional<DisplayMode>& mode) {
   coverMonitor();
 }
 
-Answer Frame::handle(const Message& message) {
+Answer Frame::handle(const Message& message) const {
   switch (message.id) {
     case WM_GETMINMAXINFO: {
       // Left alone, Windows keeps a window as wide as its title's buttons, and no larger than the desktop.

@@ -21,7 +21,7 @@ class Frame {
   /// Puts the window in the middle of its monitor, with its title on the screen.
   void center() const;
   void setDisplayMode(const std::optional<DisplayMode>& mode);
-  Answer handle(const Message& message);
+  [[nodiscard]] Answer handle(const Message& message) const;
 
  private:
   [[nodiscard]] POINT addBorder(Size size) const;

@@ -44,6 +44,7 @@ Desktop::~Desktop() {
   ReleaseMutex(state_->turn.get());
 }
 
+// NOLINTBEGIN(readability-convert-member-functions-to-static): the X11 desktop has the same members.
 void Desktop::startWindowManager() {}
 
 bool Desktop::hasWindow() const {
@@ -86,5 +87,6 @@ Image Desktop::capture() const {
   }
   return image;
 }
+// NOLINTEND(readability-convert-member-functions-to-static)
 
 }  // namespace marsh::test
