@@ -10,9 +10,13 @@ set(MARSHLIGHT_DESKTOP_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pyt
 
 # One desktop serves all the tests that FILTER names.
 function(marshlight_add_conformance name dpi filter)
+  set(launcher ${CMAKE_CROSSCOMPILING_EMULATOR})
+  if(WIN32)
+    set(launcher ${PROJECT_SOURCE_DIR}/cmake/windows/wine_desktop.sh ${CMAKE_BINARY_DIR}/wine ${dpi})
+  endif()
   add_test(NAME DeviceConformance.${name}
            COMMAND ${MARSHLIGHT_DESKTOP_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/desktop.py --dpi ${dpi}
-                   ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:conformance_tests> --gtest_filter=${filter})
+                   ${launcher} $<TARGET_FILE:conformance_tests> --gtest_filter=${filter})
   set_tests_properties(DeviceConformance.${name} PROPERTIES TIMEOUT 600 RESOURCE_LOCK conformance_desktop
                        FAIL_REGULAR_EXPRESSION "Validation [EWP][a-zA-Z ]+: ")
 endfunction()
