@@ -1,5 +1,7 @@
 #include <marshlight/scene/primitives.h>
 
+#include <numbers>
+
 #include "drivers/canvas.h"
 
 namespace marsh::test {
@@ -85,7 +87,7 @@ TEST_P(Colors, BlendedDrawsDoNotHideLaterOnes) {
 }
 
 TEST_P(Colors, ADoubleSidedBlendedSolidShowsItsFarSideThroughItsNearOne) {
-  const Light light{.intensity = 3.14159265f};
+  const Light light{.intensity = std::numbers::pi_v<float>};
   view.lights = {&light, 1};
   const auto glass =
       Material::create({.shading = Shading::Lambert, .alphaMode = AlphaMode::Blend, .doubleSided = true});

@@ -45,7 +45,7 @@ TEST_F(NullBackend, RefusesBadGeometry) {
 TEST_F(NullBackend, RefusesBadLevels) {
   const auto create = [&](std::initializer_list<std::size_t> areas) {
     std::vector<std::span<const std::byte>> levels;
-    for (const std::size_t area : areas) levels.push_back(std::span(uniforms).first(area * 4));
+    for (const std::size_t area : areas) levels.emplace_back(std::span(uniforms).first(area * 4));
     backend->createTexture({TextureFormat::Srgb8, {3, 5}, levels});
   };
   create({15});

@@ -62,8 +62,8 @@ TEST_F(Views, SkipLightsThatAreDarkOrNotFinite) {
 }
 
 TEST_F(Views, KeepTheBrightestDirectionalLightsAndWarnOnce) {
-  std::vector<Light> lights;
-  for (int index = 0; index < 20; ++index) lights.push_back({.intensity = static_cast<float>(index * 7 % 20 + 1)});
+  std::vector<Light> lights(20);
+  for (int index = 0; index < 20; ++index) lights[index].intensity = static_cast<float>(index * 7 % 20 + 1);
   lightWith(lights);
   const shaders::ViewUniforms uniforms = lightWith(lights);
   ASSERT_EQ(uniforms.directionalLightCount, shaders::kMaxDirectionalLights);
