@@ -50,17 +50,11 @@ class NullBackend final : public Backend {
     return textures_.add({});
   }
 
-  TextureHandle createTarget(Size size) override {
-    requireSize(size);
-    return textures_.add({.size = size});
-  }
+  TextureHandle createTarget(Size size, int samples) override { return textures_.add(makeTarget(size, samples)); }
 
   void destroyTexture(TextureHandle texture) override { textures_.remove(texture); }
 
-  void resize(Size size) override {
-    requireSize(size);
-    screen_ = {.size = size};
-  }
+  void resize(Size size, int samples) override { screen_ = makeTarget(size, samples); }
 
   void execute(const Pass& pass) override {
     Target& target = findTarget(pass.target);
@@ -85,6 +79,12 @@ class NullBackend final : public Backend {
     Color contents{0, 0, 0, 0};
     bool hasDepth = false;
   };
+
+  static Target makeTarget(Size size, int samples) {
+    requireSize(size);
+    require(samples == 1 || samples == 4, "a target has neither 1 sample nor 4");
+    return {.size = size};
+  }
 
   Target& findTarget(TextureHandle handle) {
     Target& target = handle ? textures_[handle] : screen_;

@@ -63,7 +63,7 @@
   X(glGetUniformLocation) \
   X(glLinkProgram) \
   X(glReadPixels) \
-  X(glRenderbufferStorage) \
+  X(glRenderbufferStorageMultisample) \
   X(glSamplerParameteri) \
   X(glShaderSource) \
   X(glTexImage2D) \

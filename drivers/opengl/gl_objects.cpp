@@ -52,6 +52,11 @@ void fillLevel(const GlApi& gl, GLint level, TextureFormat format, Size size, co
                   size.height, 0, GL_RGBA, isWide ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE, texels);
 }
 
+void bindNewFramebuffer(const GlApi& gl, GLuint& framebuffer) {
+  gl.glGenFramebuffers(1, &framebuffer);
+  gl.glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+}
+
 }  // namespace
 
 GlGeometry createGlGeometry(const GlApi& gl, const GeometryDescription& description) {
@@ -97,24 +102,39 @@ GlTexture createGlTexture(const GlApi& gl, const TextureDescription& description
   });
 }
 
-GlTexture createGlTarget(const GlApi& gl, Size size) {
+GlTexture createGlTarget(const GlApi& gl, Size size, int samples) {
   const std::string action = fmt::format("make a {}x{} framebuffer", size.width, size.height);
+  const auto attach = [&](GLenum attachment, GLenum format, GLuint& buffer) {
+    gl.glGenRenderbuffers(1, &buffer);
+    gl.glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+    gl.glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples > 1 ? samples : 0, format, size.width, size.height);
+    gl.glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+  };
   return create<GlTexture>(gl, action, [&](GlTexture& target) {
     beginTexture(gl, target, size, 1);
     fillLevel(gl, 0, TextureFormat::Srgb8, size, nullptr);
-    gl.glGenRenderbuffers(1, &target.depth);
-    gl.glBindRenderbuffer(GL_RENDERBUFFER, target.depth);
-    gl.glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT24, size.width, size.height);
+    bindNewFramebuffer(gl, samples > 1 ? target.resolved : target.framebuffer);
+    gl.glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.texture, 0);
+    if (samples > 1) {
+      bindNewFramebuffer(gl, target.framebuffer);
+      attach(GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8, target.colorSamples);
+    }
+    attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, target.depth);
     gl.check(action);
 
-    gl.glGenFramebuffers(1, &target.framebuffer);
-    gl.glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
-    gl.glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.texture, 0);
-    gl.glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, target.depth);
     const GLenum status = gl.glCheckFramebufferStatus(GL_FRAMEBUFFER);
     if (status != GL_FRAMEBUFFER_COMPLETE) fail("OpenGL cannot {}: status {:#06x}", action, status);
     clearFramebuffer(gl, {0, 0, 0, 0});
+    resolveSamples(gl, target);
   });
+}
+
+void resolveSamples(const GlApi& gl, const GlTexture& target) {
+  if (target.resolved == 0) return;
+  const auto [width, height] = target.size;
+  gl.glBindFramebuffer(GL_READ_FRAMEBUFFER, target.framebuffer);
+  gl.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.resolved);
+  gl.glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 void destroy(const GlApi& gl, const GlGeometry& geometry) {
@@ -124,7 +144,9 @@ void destroy(const GlApi& gl, const GlGeometry& geometry) {
 
 void destroy(const GlApi& gl, const GlTexture& texture) {
   gl.glDeleteFramebuffers(1, &texture.framebuffer);
+  gl.glDeleteFramebuffers(1, &texture.resolved);
   gl.glDeleteRenderbuffers(1, &texture.depth);
+  gl.glDeleteRenderbuffers(1, &texture.colorSamples);
   gl.glDeleteTextures(1, &texture.texture);
 }
 

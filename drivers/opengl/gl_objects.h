@@ -25,7 +25,12 @@ struct GlTexture {
   GLuint texture = 0;
   GLuint framebuffer = 0;
   GLuint depth = 0;
+  /// With multisampling, `framebuffer` draws into `colorSamples`, and `resolved` holds the texture.
+  GLuint colorSamples = 0;
+  GLuint resolved = 0;
   Size size;
+
+  [[nodiscard]] GLuint getReadFramebuffer() const { return resolved != 0 ? resolved : framebuffer; }
 };
 
 using GlGeometries = HandlePool<GeometryHandle, GlGeometry>;
@@ -33,10 +38,12 @@ using GlTextures = HandlePool<TextureHandle, GlTexture>;
 
 GlGeometry createGlGeometry(const GlApi& gl, const GeometryDescription& description);
 GlTexture createGlTexture(const GlApi& gl, const TextureDescription& description);
-GlTexture createGlTarget(const GlApi& gl, Size size);
+GlTexture createGlTarget(const GlApi& gl, Size size, int samples);
 void destroy(const GlApi& gl, const GlGeometry& geometry);
 void destroy(const GlApi& gl, const GlTexture& texture);
 
+/// Averages a multisampled target into its texture.
+void resolveSamples(const GlApi& gl, const GlTexture& target);
 /// Clears the bound framebuffer's depth, and its colour to these stored bytes. Leaves depth writes on.
 void clearFramebuffer(const GlApi& gl, Color stored);
 /// Points an attribute of the bound vertex array at floats in the bound array buffer.

@@ -30,6 +30,7 @@ void GlPassRunner::run(const Pass& pass, const GlTexture& target) {
     bindTextures(draw);
     submit(draw);
   }
+  resolveSamples(gl_, target);
 }
 
 // Each pass gets a new store, so the driver need not wait for draws that read the old one.

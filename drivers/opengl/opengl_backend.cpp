@@ -49,16 +49,18 @@ class OpenGLBackend final : public Backend {
     return textures_.add(createGlTexture(enter(), description));
   }
 
-  TextureHandle createTarget(Size size) override { return textures_.add(createGlTarget(enter(), size)); }
+  TextureHandle createTarget(Size size, int samples) override {
+    return textures_.add(createGlTarget(enter(), size, samples));
+  }
 
   void destroyTexture(TextureHandle texture) override {
     destroy(enter(), textures_[texture]);
     textures_.remove(texture);
   }
 
-  void resize(Size size) override {
+  void resize(Size size, int samples) override {
     const GlApi& gl = enter();
-    destroy(gl, std::exchange(screen_, createGlTarget(gl, size)));
+    destroy(gl, std::exchange(screen_, createGlTarget(gl, size, samples)));
   }
 
   void execute(const Pass& pass) override {
@@ -70,7 +72,7 @@ class OpenGLBackend final : public Backend {
     const GlApi& gl = enter();
     const GlTexture& target = findTarget(handle);
     Image image(target.size);
-    gl.glBindFramebuffer(GL_READ_FRAMEBUFFER, target.framebuffer);
+    gl.glBindFramebuffer(GL_READ_FRAMEBUFFER, target.getReadFramebuffer());
     gl.glReadPixels(0, 0, target.size.width, target.size.height, GL_RGBA, GL_UNSIGNED_BYTE, image.getPixels().data());
     gl.check("read pixels");
     return image;
@@ -83,7 +85,7 @@ class OpenGLBackend final : public Backend {
       return;
     }
     const auto [width, height] = screen_.size;
-    gl.glBindFramebuffer(GL_READ_FRAMEBUFFER, screen_.framebuffer);
+    gl.glBindFramebuffer(GL_READ_FRAMEBUFFER, screen_.getReadFramebuffer());
     gl.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     gl.glDisable(GL_FRAMEBUFFER_SRGB);  // The bytes are copied as they are.
     gl.glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);

@@ -21,7 +21,10 @@ struct alignas(64) Triangle {
   std::int32_t stepX[2];
   std::int32_t stepY[2];
   std::int32_t value[3];
-  std::uint32_t isBackFace;
+  /// Byte N: the eighths that were rounded off `value[N]`, which matter only between pixel centres.
+  std::uint8_t eighths[3];
+  /// 0 or -1.
+  std::int8_t isBackFace;
 
   float depth;
   float depthStepX;

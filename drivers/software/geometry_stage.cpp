@@ -17,7 +17,7 @@ namespace marsh::software::HWY_NAMESPACE {
 namespace {
 
 /// A triangle narrower and lower than this many subpixels has edge values that fit 32 bits.
-constexpr int kSmallExtent = 1 << 15;
+constexpr int kSmallExtent = (1 << 15) - kSubpixels;
 
 /// A vertex's code has a bit for each side of the view that it is outside, and this one.
 constexpr int kNeedsClipping = 1 << 6;
@@ -51,10 +51,11 @@ HWY_INLINE Ints codeOf(const Floats4& clip, Mask projectable) {
          bitWhere(hn::Not(projectable), kNeedsClipping);
 }
 
-/// The value of the edge with these steps that passes (x, y) subpixels before the origin, by the top-left rule.
-HWY_INLINE Floats edgeValue(Ints stepX, Ints stepY, Ints x, Ints y) {
+/// In eighths of a Triangle's unit, the value of the edge with these steps that passes (x, y) subpixels before the
+/// origin, by the top-left rule.
+HWY_INLINE Ints edgeValue(Ints stepX, Ints stepY, Ints x, Ints y) {
   const Ints minusOneUnlessTopLeft = hn::BroadcastSignBit(hn::ShiftLeft<16>(stepX) + stepY);
-  return asFloats(hn::ShiftRight<kSubpixelBits>(stepX * x + stepY * y + minusOneUnlessTopLeft));
+  return hn::ShiftRight<kSubpixelBits - kSampleGridBits>(stepX * x + stepY * y + minusOneUnlessTopLeft);
 }
 
 class GeometryWorker {
@@ -148,6 +149,8 @@ class GeometryWorker {
     const Ints zero = splat(0);
     const Ints lastColumn = splat(screen_.size.width - 1);
     const Ints lastRow = splat(screen_.size.height - 1);
+    const Ints roundUp = splat(kSubpixels - 1 - screen_.sampleReach);
+    const Ints roundDown = splat(screen_.sampleReach - 1);
     const Ints mirrored = splat(draw.pipeline.mirrored ? -1 : 0);
     const Ints culled = splat(draw.pipeline.cullBackFaces ? -1 : 0);
     const std::uint32_t end = cluster.firstPrimitive + cluster.primitiveCount;
@@ -165,12 +168,12 @@ class GeometryWorker {
       const Ints top = hn::Min(hn::Min(a.y, b.y), c.y);
       const Ints bottom = hn::Max(hn::Max(a.y, b.y), c.y);
       const Mask isSmall = hn::And(less(a.code | b.code | c.code, splat(kNeedsClipping)),
-                                   less((right - left) | (bottom - top), splat(kSmallExtent)));
+                                   less(hn::Max(right - left, bottom - top), splat(kSmallExtent)));
 
-      const Ints firstX = hn::Max(hn::ShiftRight<kSubpixelBits>(left + splat(kSubpixels - 1)), zero);
-      const Ints firstY = hn::Max(hn::ShiftRight<kSubpixelBits>(top + splat(kSubpixels - 1)), zero);
-      const Ints lastX = hn::Min(hn::ShiftRight<kSubpixelBits>(right - splat(1)), lastColumn);
-      const Ints lastY = hn::Min(hn::ShiftRight<kSubpixelBits>(bottom - splat(1)), lastRow);
+      const Ints firstX = hn::Max(hn::ShiftRight<kSubpixelBits>(left + roundUp), zero);
+      const Ints firstY = hn::Max(hn::ShiftRight<kSubpixelBits>(top + roundUp), zero);
+      const Ints lastX = hn::Min(hn::ShiftRight<kSubpixelBits>(right + roundDown), lastColumn);
+      const Ints lastY = hn::Min(hn::ShiftRight<kSubpixelBits>(bottom + roundDown), lastRow);
       const Ints area = (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y);
       const Ints counterClockwise = hn::BroadcastSignBit(area);
       const Ints isBackFace = hn::Not(counterClockwise ^ mirrored);
@@ -213,8 +216,9 @@ class GeometryWorker {
     auto* const triangle = reinterpret_cast<std::byte*>(&bins_.add(
         std::bit_cast<PixelPosition>(fields[3 * kStep]), std::bit_cast<PixelPosition>(fields[3 * kStep + 1])));
 #pragma GCC unroll 4
-    for (std::size_t quarter = 0; quarter < 4; ++quarter)
+    for (std::size_t quarter = 0; quarter < 4; ++quarter) {
       std::memcpy(triangle + 16 * quarter, fields + quarter * kStep, 16);
+    }
   }
 
   /// Fills memory_.quarters.
@@ -239,9 +243,15 @@ class GeometryWorker {
     const Floats pixel = splat(static_cast<float>(kSubpixels));
 
     storeQuarter(0, {asFloats(stepX0), asFloats(stepX1), asFloats(stepY0), asFloats(stepY1)});
-    storeQuarter(1, {edgeValue(stepX0, stepY0, fromAx, fromAy), edgeValue(stepX1, stepY1, fromAx, fromAy),
-                     edgeValue(hn::Neg(stepX0 + stepX1), hn::Neg(stepY0 + stepY1), originX - b.x, originY - b.y),
-                     asFloats(shape.isBackFace)});
+    const Ints value0 = edgeValue(stepX0, stepY0, fromAx, fromAy);
+    const Ints value1 = edgeValue(stepX1, stepY1, fromAx, fromAy);
+    const Ints value2 = edgeValue(hn::Neg(stepX0 + stepX1), hn::Neg(stepY0 + stepY1), originX - b.x, originY - b.y);
+    const Ints eighths = splat((1 << kSampleGridBits) - 1);
+    storeQuarter(
+        1, {asFloats(hn::ShiftRight<kSampleGridBits>(value0)), asFloats(hn::ShiftRight<kSampleGridBits>(value1)),
+            asFloats(hn::ShiftRight<kSampleGridBits>(value2)),
+            asFloats((value0 & eighths) | hn::ShiftLeft<8>(value1 & eighths) | hn::ShiftLeft<16>(value2 & eighths) |
+                     hn::ShiftLeft<24>(shape.isBackFace))});
     storeQuarter(2, {a.depth + (slopeX * toFloats(fromAx) + slopeY * toFloats(fromAy)), slopeX * pixel, slopeY * pixel,
                      asFloats(splat(static_cast<std::int32_t>(firstPrimitive)) + hn::Iota(kInts, 0))});
     storeQuarter(3, {asFloats(shape.firstX | hn::ShiftLeft<16>(shape.firstY)),

@@ -12,13 +12,11 @@
 #include "software/stages.h"
 #include "software/tile.h"
 
+#include "software/tile_shading-inl.h"
 #include "software/vertex-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace marsh::software::HWY_NAMESPACE {
-
-/// A fragment is one word: its triangle's place in the group, then y, then x within the tile.
-inline constexpr int kFragmentTriangleShift = 2 * kTileBits;
 
 /// Shades the corners of a group of up to kBatchSize triangles, and interpolates the results. Fragments come sorted by
 /// triangle, so the triangles of one vector are neighbours in every row, and a permutation stands in for a gather.
@@ -41,9 +39,10 @@ class alignas(64) Interpolator {
       vertexOffsets[2][index] = corners[third];
       instanceOffsets[index] = triangle.instance * kInstanceRows;
       std::memcpy(&planes_[kOriginX][index], &triangle.first, sizeof(float));
-      const std::uint32_t isFrontFace = ~triangle.isBackFace;
+      const std::int32_t isFrontFace = ~triangle.isBackFace;
       std::memcpy(&planes_[kFrontFacing][index], &isFrontFace, sizeof(float));
     }
+    samples_ = pass.target->screen.samples;
     wantsDepth_ = draw.fragmentUse.discards && draw.pipeline.depthWrite;
     for (std::size_t index = 0; wantsDepth_ && index < count; ++index) {
       planes_[kDepth][index] = triangles[index]->depth;
@@ -119,14 +118,12 @@ class alignas(64) Interpolator {
         store(pickGradient(pick, varyings_[index]).at(here), varyings_[index].rows + lane);
       }
       if (wantsFacing_) store(pick(planes_[kFrontFacing]), frontFacing_ + lane);
-      if (wantsDepth_) {
-        store(pick(planes_[kDepth]) + pick(planes_[kDepthStepY]) * y + pick(planes_[kDepthStepX]) * x, depths_ + lane);
-      }
+      if (wantsDepth_) storeDepths(pick, x, y, lane);
     }
   }
 
   /// As the rasteriser computes them. Filled only for a draw that leaves its depth writes to shading.
-  [[nodiscard]] Row depths() const { return depths_; }
+  [[nodiscard]] Row depths(int sample) const { return depths_[sample]; }
 
  private:
   static constexpr std::size_t kInstanceRows = 4 * kInstanceAttributeCount;
@@ -209,6 +206,15 @@ class alignas(64) Interpolator {
     return {first, pick(varying.second) - first, pick(varying.third) - first};
   }
 
+  HWY_INLINE void storeDepths(const Picker& pick, Floats x, Floats y, std::size_t lane) {
+    const Floats stepX = pick(planes_[kDepthStepX]);
+    const Floats stepY = pick(planes_[kDepthStepY]);
+    const Floats center = pick(planes_[kDepth]) + stepY * y + stepX * x;
+    for (int sample = 0; sample < samples_; ++sample) {
+      store(samples_ == 1 ? center : center + depthToSample(stepX, stepY, sample), depths_[sample] + lane);
+    }
+  }
+
   /// Snapped as it was for coverage, so that a covered pixel never lies outside the corners.
   static HWY_INLINE Floats placeAxis(Floats clip, Floats w, Mask projectable, Ints origin, const Screen& screen,
                                      int axis) {
@@ -269,12 +275,13 @@ class alignas(64) Interpolator {
   float instances_[kInstanceRows][kRowStride];
   float fetched_[3][kFetchRows * kRowStride];
   float frontFacing_[kRowStride];
-  float depths_[kRowStride];
+  float depths_[kMaxSamples][kRowStride];
   float interpolated_[shader::kSamplePointCount * shader::kVaryingRows][kRowStride];
   Batch corners_[3];
   Varying varyings_[shader::kVaryingRows];
   std::size_t varyingCount_;
   std::size_t differentiatedCount_;
+  int samples_;
   bool wantsFacing_;
   bool wantsDepth_;
 };

@@ -1,6 +1,7 @@
 #include "software/primitive_setup.h"
 
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 
 #include <algorithm>
 #include <array>
@@ -24,17 +25,23 @@ bool isFinite(const glm::vec4& position) {
 struct Edge {
   Edge(const ScreenVertex& from, const ScreenVertex& to) : stepX(from.y - to.y), stepY(to.x - from.x) {
     const bool isTopOrLeft = stepX > 0 || (stepX == 0 && stepY > 0);
-    value = (-stepX * from.x - stepY * from.y - (isTopOrLeft ? 0 : 1)) >> kSubpixelBits;
+    const std::int64_t exact = -stepX * from.x - stepY * from.y - (isTopOrLeft ? 0 : 1);
+    value = exact >> kSubpixelBits;
+    eighths = static_cast<std::uint8_t>((exact & (kSubpixels - 1)) >> (kSubpixelBits - kSampleGridBits));
   }
 
   [[nodiscard]] std::int64_t at(int x, int y) const { return value + stepX * x + stepY * y; }
+  /// Whether it excludes all that lies within half a pixel of the pixels from `first` to `last`.
   [[nodiscard]] bool excludes(glm::ivec2 first, glm::ivec2 last) const {
-    return at(stepX > 0 ? last.x : first.x, stepY > 0 ? last.y : first.y) < 0;
+    return at(stepX > 0 ? last.x : first.x, stepY > 0 ? last.y : first.y) +
+               (std::abs(stepX) + std::abs(stepY) + 1) / 2 <
+           0;
   }
 
   std::int64_t stepX;
   std::int64_t stepY;
   std::int64_t value;
+  std::uint8_t eighths;
 };
 
 /// Subpixels to the nearest pixel centre, along one axis.
@@ -125,9 +132,14 @@ void PrimitiveSetup::addLine(glm::vec4 from, glm::vec4 to) {
   const auto minor = isFlat ? &ScreenVertex::y : &ScreenVertex::x;
   const int length = end.*major - start.*major;
   if (length == 0) return;
+  if (screen_.samples > 1) {
+    const glm::dvec2 across = glm::normalize(glm::dvec2(start.y - end.y, end.x - start.x));
+    addParallelogram(start, end, glm::round(across * (0.5 * kSubpixels)));
+    return;
+  }
 
-  // GPUs draw the pixels whose diamond the line leaves. That differs from a parallelogram only where an end lies inside
-  // a diamond, so such an end slides to the diamond's centre line.
+  // With one sample, GPUs draw the pixels whose diamond the line leaves. That differs from a parallelogram only where
+  // an end lies inside a diamond, so such an end slides to the diamond's centre line.
   const double slope = static_cast<double>(end.*minor - start.*minor) / length;
   for (ScreenVertex* vertex : {&start, &end}) {
     const int slide = toNearestCenter(vertex->*major);
@@ -165,8 +177,9 @@ void PrimitiveSetup::addProjected(ScreenVertex a, ScreenVertex b, ScreenVertex c
 
   const glm::ivec2 low(std::min({a.x, b.x, c.x}), std::min({a.y, b.y, c.y}));
   const glm::ivec2 high(std::max({a.x, b.x, c.x}), std::max({a.y, b.y, c.y}));
-  const glm::ivec2 first = glm::max((low + (kSubpixels - 1)) >> kSubpixelBits, 0);
-  const glm::ivec2 last = glm::min((high - 1) >> kSubpixelBits, {screen_.size.width - 1, screen_.size.height - 1});
+  const glm::ivec2 first = glm::max((low + (kSubpixels - 1 - screen_.sampleReach)) >> kSubpixelBits, 0);
+  const glm::ivec2 last =
+      glm::min((high + (screen_.sampleReach - 1)) >> kSubpixelBits, {screen_.size.width - 1, screen_.size.height - 1});
   if (first.x > last.x || first.y > last.y) return;
 
   const std::array<Edge, 3> edges = {Edge(b, c), Edge(c, a), Edge(a, b)};
@@ -179,7 +192,8 @@ void PrimitiveSetup::addProjected(ScreenVertex a, ScreenVertex b, ScreenVertex c
     triangle_.stepX[edge] = static_cast<std::int32_t>(edges[edge].stepX);
     triangle_.stepY[edge] = static_cast<std::int32_t>(edges[edge].stepY);
   }
-  triangle_.isBackFace = isBackFace ? ~0u : 0u;
+  triangle_.isBackFace = isBackFace ? -1 : 0;
+  for (std::size_t edge = 0; edge < edges.size(); ++edge) triangle_.eighths[edge] = edges[edge].eighths;
   triangle_.depthStepX = static_cast<float>(slopeX * kSubpixels);
   triangle_.depthStepY = static_cast<float>(slopeY * kSubpixels);
 

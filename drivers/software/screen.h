@@ -2,6 +2,7 @@
 
 #include <marshlight/core/geometry.h>
 
+#include <array>
 #include <cstdint>
 
 // How a target is divided, and how positions on it are counted.
@@ -23,13 +24,20 @@ inline constexpr int kTileBlocks = kTileBlocksAcross * kTileBlocksAcross;
 inline constexpr int kSubpixelBits = 8;
 inline constexpr int kSubpixels = 1 << kSubpixelBits;
 
+/// The standard pattern of 4x multisampling, in eighths of a pixel from its centre.
+inline constexpr int kMaxSamples = 4;
+inline constexpr int kSampleGridBits = 3;
+inline constexpr std::array<glm::ivec2, kMaxSamples> kSampleOffsets = {{{-1, -3}, {3, -1}, {-3, 1}, {1, 3}}};
+
 /// Triangles are clipped only this many pixels from the centre of the target, where their numbers would overflow.
 inline constexpr float kGuardBand = 16000.0f;
 
 struct Screen {
   Screen() = default;
-  explicit Screen(Size targetSize)
+  Screen(Size targetSize, int samplesPerPixel)
       : size(targetSize),
+        samples(samplesPerPixel),
+        sampleReach(samples == 1 ? 0 : 3 << (kSubpixelBits - kSampleGridBits)),
         tilesAcross((size.width + kTileSide - 1) / kTileSide),
         tileCount(tilesAcross * ((size.height + kTileSide - 1) / kTileSide)),
         halfSize(glm::vec2(size.width, size.height) * 0.5f),
@@ -37,6 +45,9 @@ struct Screen {
         guardBand(kGuardBand / halfSize) {}
 
   Size size;
+  int samples = 1;
+  /// Subpixels from a pixel's centre to its farthest sample, along either axis.
+  int sampleReach = 0;
   int tilesAcross = 0;
   int tileCount = 0;
   /// Pixels.

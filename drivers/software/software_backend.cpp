@@ -41,18 +41,20 @@ class SoftwareBackend final : public Backend {
     return textures_.add({.texture = Texture(description, jobs_)});
   }
 
-  TextureHandle createTarget(Size size) override {
-    return textures_.add({.target = Target(size), .targetIsNewer = true});
+  TextureHandle createTarget(Size size, int samples) override {
+    return textures_.add({.target = Target(size, samples), .targetIsNewer = true});
   }
 
   void destroyTexture(TextureHandle texture) override { textures_.remove(texture); }
 
-  void resize(Size size) override { screen_ = Target(size); }
+  void resize(Size size, int samples) override { screen_ = Target(size, samples); }
 
   void execute(const Pass& pass) override {
     PreparedPass prepared = prepare(pass);
     Target& target = *prepared.target;
-    if (pass.keepDepth) target.depths.reserve(static_cast<std::size_t>(target.screen.tileCount) * kTilePixels);
+    if (!pass.clear && !target.hasPlanes) fail("a pass cannot continue one that did not keep its depth");
+    if (pass.keepDepth)
+      target.planes.reserve(static_cast<std::size_t>(target.screen.tileCount) * target.screen.samples);
     for (Scratch& scratch : scratch_) scratch.reserve(scratchBytes(prepared));
 
     planChunks(draws_, jobs_.getThreadCount(), chunkBounds_);
@@ -66,7 +68,7 @@ class SoftwareBackend final : public Backend {
     jobs_.forEach(target.screen.tileCount, [&](std::size_t tile, int thread) {
       kTileStages[simd_](prepared, static_cast<int>(tile), scratch_[thread]);
     });
-    target.hasDepths = pass.keepDepth;
+    target.hasPlanes = pass.keepDepth;
     if (pass.target) textures_[pass.target].targetIsNewer = true;
   }
 
@@ -133,7 +135,7 @@ class SoftwareBackend final : public Backend {
   SimdTarget simd_;
   HandlePool<GeometryHandle, Geometry> geometries_;
   HandlePool<TextureHandle, StoredTexture> textures_;
-  Target screen_{{1, 1}};
+  Target screen_{{1, 1}, 1};
 
   // Kept between passes for their memory.
   std::vector<PreparedDraw> draws_;

@@ -52,7 +52,7 @@ void planChunks(std::span<const PreparedDraw> draws, int threads, std::vector<Wo
 /// A thread's working memory, which each stage lays out in its own way.
 using Scratch = LargeBuffer<std::byte>;
 /// Bytes before the rows for kernels.
-inline constexpr std::size_t kStageScratchBytes = std::size_t{512} << 10;
+inline constexpr std::size_t kStageScratchBytes = std::size_t{640} << 10;
 /// The tile stage runs the vertex kernel for three corners, and the fragment kernel.
 inline constexpr std::size_t kKernelsAtOnce = 4;
 

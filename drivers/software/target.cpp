@@ -8,7 +8,7 @@ std::uint32_t packPixel(Color color) {
   return std::uint32_t{color.a} << 24 | std::uint32_t{color.r} << 16 | std::uint32_t{color.g} << 8 | color.b;
 }
 
-Target::Target(Size size) : screen(size), colors(size.getArea()) {
+Target::Target(Size size, int samples) : screen(size, samples), colors(size.getArea()) {
   std::ranges::fill(pixels(), 0u);
 }
 

@@ -13,20 +13,28 @@ namespace marsh::software {
 /// 0xAARRGGBB, which windows take as it is.
 std::uint32_t packPixel(Color color);
 
+/// One sample of each pixel of a tile. A spare place at kTilePixels takes fragments that are dropped, without a branch.
+struct alignas(64) TilePlane {
+  /// Row by row.
+  std::uint32_t colors[kTilePixels + kBlockPixels];
+  /// Block by block.
+  float depths[kTilePixels + kBlockPixels];
+};
+
 /// What a pass draws into.
 struct Target {
   /// Starts as zeros.
-  explicit Target(Size size);
+  Target(Size size, int samples);
 
   [[nodiscard]] std::span<std::uint32_t> pixels() const { return {colors.data(), screen.size.getArea()}; }
   [[nodiscard]] Image toImage() const;
 
   Screen screen;
-  /// Row by row.
+  /// Row by row, with the samples of each pixel averaged.
   LargeBuffer<std::uint32_t> colors;
-  /// Tile by tile. Depth leaves its tile only for a pass that another one may continue.
-  LargeBuffer<float> depths;
-  bool hasDepths = false;
+  /// The planes of each tile. They are saved only by a pass that another one may continue.
+  LargeBuffer<TilePlane> planes;
+  bool hasPlanes = false;
 };
 
 }  // namespace marsh::software

@@ -10,6 +10,7 @@
 #define HWY_TARGET_INCLUDE "software/tile_raster.cpp"
 #include <hwy/foreach_target.h>
 
+#include "software/pixel_format-inl.h"
 #include "software/tile_shading-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -34,8 +35,8 @@ struct Edges {
 HWY_INLINE Edges operator+(const Edges& a, const Edges& b) {
   return {a.first + b.first, a.second + b.second, a.third + b.third};
 }
-HWY_INLINE Edges operator*(const Edges& edges, Ints factor) {
-  return {edges.first * factor, edges.second * factor, edges.third * factor};
+HWY_INLINE Edges operator*(const Edges& edges, int factor) {
+  return {edges.first * splat(factor), edges.second * splat(factor), edges.third * splat(factor)};
 }
 template <int Bits>
 HWY_INLINE Edges shifted(const Edges& edges) {
@@ -49,7 +50,7 @@ HWY_INLINE Mask isInside(const Edges& edges) {
 }
 
 /// Draws one triangle into the tile's depth, a row of blocks at a time.
-template <bool WritesDepth>
+template <int Samples, bool WritesDepth>
 class Rasterizer {
  public:
   HWY_INLINE Rasterizer(const Triangle& triangle, Tile& tile)
@@ -59,7 +60,19 @@ class Rasterizer {
         stepY_(stepsOf(triangle.stepY)),
         atOrigin_{splat(triangle.value[0]), splat(triangle.value[1]), splat(triangle.value[2])},
         originX_(triangle.first.x - tile.x),
-        originY_(triangle.first.y - tile.y) {}
+        originY_(triangle.first.y - tile.y) {
+    if constexpr (Samples > 1) {
+      const Edges eighths = {splat(triangle.eighths[0]), splat(triangle.eighths[1]), splat(triangle.eighths[2])};
+#pragma GCC unroll 4
+      for (int sample = 0; sample < Samples; ++sample) {
+        const Edges exact = eighths + stepX_ * kSampleOffsets[sample].x + stepY_ * kSampleOffsets[sample].y;
+        toSamples_[sample] = {hn::ShiftRight<kSampleGridBits>(exact.first),
+                              hn::ShiftRight<kSampleGridBits>(exact.second),
+                              hn::ShiftRight<kSampleGridBits>(exact.third)};
+        depthToSamples_[sample] = depthToSample(splat(triangle.depthStepX), splat(triangle.depthStepY), sample);
+      }
+    }
+  }
 
   HWY_INLINE Stamp* draw(Stamp* stamps) const {
     const int left = std::max(originX_, 0) >> kBlockBits;
@@ -90,7 +103,11 @@ class Rasterizer {
     const Edges rising = {hn::Max(stepX_.first, zero) + hn::Max(stepY_.first, zero),
                           hn::Max(stepX_.second, zero) + hn::Max(stepY_.second, zero),
                           hn::Max(stepX_.third, zero) + hn::Max(stepY_.third, zero)};
-    const Edges toBestCorner = rising + rising + rising;
+    Edges toBestCorner = rising + rising + rising;
+    if constexpr (Samples > 1) {
+      const Edges falling = rising + stepX_ * -1 + stepY_ * -1;
+      toBestCorner = toBestCorner + rising + falling;
+    }
     std::uint32_t touched = 0;
     for (int column = 0; column < kTileBlocksAcross; column += kLanes) {
       const Ints dx = hn::ShiftLeft<kBlockBits>(hn::Iota(kInts, 0)) + splat(column * kBlockSide - originX_);
@@ -115,24 +132,36 @@ class Rasterizer {
     std::uint32_t block = row * kTileBlocksAcross + left;
     const std::uint32_t lastBlock = row * kTileBlocksAcross + right;
     do {
-      std::uint32_t pixels = 0;
+      std::uint64_t passed = 0;
       Edges partEdges = edges;
 #pragma GCC unroll 4
       for (int part = 0; part < kBlockParts; ++part) {
-        float* const stored = tile_.depths + block * kBlockPixels + part * kLanes;
-        const Floats depth = rowDepths[part] + depthStepX * x;
-        const Floats nearest = load(stored);
-        const Mask passed = hn::And(isInside(partEdges), lessEqual(depth, nearest));
-        if constexpr (WritesDepth) store(select(passed, depth, nearest), stored);
-        pixels |= bitsOf(passed) << (part * kLanes);
+        passed |= testSamples(partEdges, rowDepths[part] + depthStepX * x, block * kBlockPixels + part * kLanes)
+                  << (part * kLanes);
         partEdges = partEdges + shifted<kPartRows / 2>(stepY_);
       }
-      *stamps = {&triangle_, block, pixels};
-      stamps += pixels != 0 ? 1 : 0;
+      *stamps = {&triangle_, passed, block};
+      stamps += passed != 0 ? 1 : 0;
       edges = edges + shifted<kBlockBits>(stepX_);
       x = x + splat(static_cast<float>(kBlockSide));
     } while (++block <= lastBlock);
     return stamps;
+  }
+
+  /// Tests one vector of pixels, from the values at their centres. The result is laid out as in a Stamp.
+  [[nodiscard]] HWY_INLINE std::uint64_t testSamples(const Edges& edges, Floats centerDepth, std::size_t place) const {
+    std::uint64_t bits = 0;
+#pragma GCC unroll 4
+    for (int sample = 0; sample < Samples; ++sample) {
+      float* const stored = tile_.planes[sample].depths + place;
+      const Floats depth = Samples == 1 ? centerDepth : centerDepth + depthToSamples_[sample];
+      const Floats nearest = load(stored);
+      const Mask passed =
+          hn::And(isInside(Samples == 1 ? edges : edges + toSamples_[sample]), lessEqual(depth, nearest));
+      if constexpr (WritesDepth) store(select(passed, depth, nearest), stored);
+      bits |= std::uint64_t{bitsOf(passed)} << (sample * kBlockPixels);
+    }
+    return bits;
   }
 
   const Triangle& triangle_;
@@ -140,25 +169,28 @@ class Rasterizer {
   Edges stepX_;
   Edges stepY_;
   Edges atOrigin_;
+  Edges toSamples_[Samples];
+  Floats depthToSamples_[Samples];
   /// The triangle's first pixel, counted from the tile's.
   int originX_;
   int originY_;
 };
 
-/// Of opaque stamps, only the last on each pixel shows. Drops the others, so that each pixel is shaded once.
+/// Of opaque stamps, only the last on each sample shows. Drops the others, so that nothing hidden is shaded.
 std::span<const Stamp> keepVisible(Stamp* begin, Stamp* end) {
-  std::uint16_t covered[kTileBlocks] = {};
+  std::uint64_t covered[kTileBlocks] = {};
   Stamp* kept = end;
   for (Stamp* next = end; next != begin;) {
     Stamp stamp = *--next;
-    stamp.pixels &= ~std::uint32_t{covered[stamp.block]};
-    covered[stamp.block] |= stamp.pixels;
+    stamp.samples &= ~covered[stamp.block];
+    covered[stamp.block] |= stamp.samples;
     kept[-1] = stamp;
-    kept -= stamp.pixels != 0 ? 1 : 0;
+    kept -= stamp.samples != 0 ? 1 : 0;
   }
   return {kept, end};
 }
 
+template <int Samples>
 void drawTriangles(const PreparedPass& pass, int tileIndex, Tile& tile, const Scratch& scratch) {
   Stamp* end = tile.stamps;
   const Stamp* limit = nullptr;
@@ -187,7 +219,8 @@ void drawTriangles(const PreparedPass& pass, int tileIndex, Tile& tile, const Sc
         limit = tile.stamps + (draw.fragmentUse.discards ? kDiscardingStampLimit : kStampLimit);
         writesDepth = draw.pipeline.depthWrite && !draw.fragmentUse.discards;
       }
-      end = writesDepth ? Rasterizer<true>(triangle, tile).draw(end) : Rasterizer<false>(triangle, tile).draw(end);
+      end = writesDepth ? Rasterizer<Samples, true>(triangle, tile).draw(end)
+                        : Rasterizer<Samples, false>(triangle, tile).draw(end);
       if (end >= limit) [[unlikely]] {
         shade();
       }
@@ -205,6 +238,23 @@ void fillPixels(std::uint32_t* pixels, int count, std::uint32_t value) {
   std::fill(pixels + index, pixels + count, value);
 }
 
+/// Leaves the average of each pixel's samples, taken in linear light, in the first plane.
+void resolveSamples(Tile& tile) {
+  for (std::size_t pixel = 0; pixel < kTilePixels; pixel += kLanes) {
+    const auto sampleAt = [&](int sample) HWY_ATTR { return load<Ints>(tile.planes[sample].colors + pixel); };
+    const Ints first = sampleAt(0);
+    if (!any(hn::Not(equal(hn::Or3(first ^ sampleAt(1), first ^ sampleAt(2), first ^ sampleAt(3)), splat(0)))))
+      continue;
+    Floats4 sum = decodePixels(first);
+    for (int sample = 1; sample < kMaxSamples; ++sample) {
+      const Floats4 color = decodePixels(sampleAt(sample));
+      sum = {sum.x + color.x, sum.y + color.y, sum.z + color.z, sum.w + color.w};
+    }
+    const Floats share = splat(1.0f / kMaxSamples);
+    store(encodePixels({sum.x * share, sum.y * share, sum.z * share, sum.w * share}), tile.planes[0].colors + pixel);
+  }
+}
+
 void runTileStage(const PreparedPass& pass, int tileIndex, const Scratch& scratch) {
   const Target& target = *pass.target;
   Tile& tile = *new (scratch.data()) Tile;
@@ -214,7 +264,8 @@ void runTileStage(const PreparedPass& pass, int tileIndex, const Scratch& scratc
   const int width = std::min(target.screen.size.width - tile.x, kTileSide);
   const int height = std::min(target.screen.size.height - tile.y, kTileSide);
   std::uint32_t* const colors = target.colors.data() + tile.y * stride + tile.x;
-  const auto keptDepths = [&] { return target.depths.data() + static_cast<std::size_t>(tileIndex) * kTilePixels; };
+  const std::span planes = std::span(tile.planes).first(target.screen.samples);
+  const auto savedPlanes = [&] { return target.planes.data() + tileIndex * planes.size(); };
 
   const bool isEmpty = std::ranges::all_of(pass.bins, [&](const Bins& bins) { return bins.inTile(tileIndex).empty(); });
   if (isEmpty && !pass.keepDepth) {
@@ -223,20 +274,19 @@ void runTileStage(const PreparedPass& pass, int tileIndex, const Scratch& scratc
   }
 
   if (pass.clear) {
-    fillPixels(tile.colors, kTilePixels, *pass.clear);
+    for (TilePlane& plane : planes) {
+      fillPixels(plane.colors, kTilePixels, *pass.clear);
+      fillRow(plane.depths, splat(1.0f), kTilePixels);
+    }
   } else {
-    for (int row = 0; row < height; ++row) std::copy_n(colors + row * stride, width, tile.colors + row * kTileSide);
-  }
-  if (pass.clear || !target.hasDepths) {
-    fillRow(tile.depths, splat(1.0f), kTilePixels);
-  } else {
-    std::copy_n(keptDepths(), kTilePixels, tile.depths);
+    std::copy_n(savedPlanes(), planes.size(), planes.begin());
   }
 
-  drawTriangles(pass, tileIndex, tile, scratch);
+  (planes.size() == 1 ? drawTriangles<1> : drawTriangles<kMaxSamples>)(pass, tileIndex, tile, scratch);
 
-  for (int row = 0; row < height; ++row) std::copy_n(tile.colors + row * kTileSide, width, colors + row * stride);
-  if (pass.keepDepth) std::copy_n(tile.depths, kTilePixels, keptDepths());
+  if (pass.keepDepth) std::ranges::copy(planes, savedPlanes());
+  if (planes.size() > 1) resolveSamples(tile);
+  for (int row = 0; row < height; ++row) std::copy_n(planes[0].colors + row * kTileSide, width, colors + row * stride);
 }
 
 }  // namespace

@@ -17,6 +17,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace marsh::software::HWY_NAMESPACE {
 
+/// How much deeper a multisampled pixel's `sample` lies than its centre.
+HWY_INLINE Floats depthToSample(Floats depthStepX, Floats depthStepY, int sample) {
+  const glm::vec2 offset = glm::vec2(kSampleOffsets[sample]) / static_cast<float>(1 << kSampleGridBits);
+  return depthStepX * splat(offset.x) + depthStepY * splat(offset.y);
+}
+
 /// Shades every pixel of `stamps` into `tile`, with the result of doing so in order.
 void shadeStamps(const PreparedPass& pass, std::span<const Stamp> stamps, Tile& tile, const Scratch& scratch);
 

@@ -1,4 +1,4 @@
-// The second half of the tile stage: packs the pixels of stamps into full vectors, shades them and writes the tile.
+// The second half of the tile stage: packs the pixels of stamps into full vectors, and shades them.
 
 #include <algorithm>
 #include <new>
@@ -12,7 +12,7 @@
 #include <hwy/foreach_target.h>
 
 #include "software/interpolation-inl.h"
-#include "software/pixel_format-inl.h"
+#include "software/tile_output-inl.h"
 #include "software/tile_shading-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,17 +21,34 @@ namespace {
 
 constexpr std::size_t kGroupFragments = kTilePixels;
 
-/// Appends `firstWord` plus the offset of each of a block's `pixels`. May write up to a block's worth.
-HWY_INLINE std::uint32_t* appendFragments(std::uint32_t* words, std::int32_t firstWord, std::uint32_t pixels) {
+/// Adds to each of `words` the samples that `stamp` has at the pixel whose bit is in `pixelBits`.
+template <int Samples>
+HWY_INLINE Ints withCoverage(Ints words, Ints pixelBits, const Stamp& stamp) {
+  if constexpr (Samples == 1) return words | splat(1 << kFragmentSampleShift);
+#pragma GCC unroll 4
+  for (int sample = 0; sample < Samples; ++sample) {
+    const auto covered =
+        hn::TestBit(splat(static_cast<std::int32_t>(stamp.samples >> (sample * kBlockPixels))), pixelBits);
+    words = words | hn::IfThenElseZero(covered, splat(1 << (kFragmentSampleShift + sample)));
+  }
+  return words;
+}
+
+/// Appends a fragment for each pixel of `stamp`: `firstWord` plus its offset and coverage. May write a block's worth.
+template <int Samples>
+HWY_INLINE std::uint32_t* appendFragments(std::uint32_t* words, std::int32_t firstWord, const Stamp& stamp) {
+  const std::uint32_t pixels = Samples == 1 ? static_cast<std::uint32_t>(stamp.samples) : stamp.pixels();
 #if HWY_TARGET == HWY_AVX3
   const Ints lanes = hn::Iota(kInts, 0);
   const Ints offsets = (lanes & splat(kBlockSide - 1)) | hn::ShiftLeft<kTileBits>(hn::ShiftRight<kBlockBits>(lanes));
-  hn::StoreU(hn::Compress(offsets + splat(firstWord), hn::Mask<decltype(kInts)>{static_cast<__mmask16>(pixels)}), kInts,
-             reinterpret_cast<std::int32_t*>(words));
+  hn::StoreU(hn::Compress(withCoverage<Samples>(offsets + splat(firstWord), splat(1) << lanes, stamp),
+                          hn::Mask<decltype(kInts)>{static_cast<__mmask16>(pixels)}),
+             kInts, reinterpret_cast<std::int32_t*>(words));
   return words + std::popcount(pixels);
 #else
   struct Packed {
     std::int32_t offsets[kLanes];
+    std::int32_t bits[kLanes];
     std::int32_t count;
   };
   static constexpr auto kPacked = [] {
@@ -39,6 +56,7 @@ HWY_INLINE std::uint32_t* appendFragments(std::uint32_t* words, std::int32_t fir
     for (std::size_t bits = 0; bits < table.size(); ++bits) {
       for (int lane = 0; lane < static_cast<int>(kLanes); ++lane) {
         if ((bits >> lane & 1) == 0) continue;
+        table[bits].bits[table[bits].count] = 1 << lane;
         table[bits].offsets[table[bits].count++] = lane / kBlockSide * kTileSide + lane % kBlockSide;
       }
     }
@@ -47,7 +65,8 @@ HWY_INLINE std::uint32_t* appendFragments(std::uint32_t* words, std::int32_t fir
 #pragma GCC unroll 4
   for (int first = 0; first < kBlockPixels; first += kLanes) {
     const Packed& packed = kPacked[pixels >> first & (kPacked.size() - 1)];
-    hn::StoreU(hn::LoadU(kInts, packed.offsets) + splat(firstWord + first / kBlockSide * kTileSide), kInts,
+    const Ints places = hn::LoadU(kInts, packed.offsets) + splat(firstWord + first / kBlockSide * kTileSide);
+    hn::StoreU(withCoverage<Samples>(places, hn::ShiftLeftSame(hn::LoadU(kInts, packed.bits), first), stamp), kInts,
                reinterpret_cast<std::int32_t*>(words));
     words += packed.count;
   }
@@ -65,7 +84,8 @@ class alignas(64) Shader {
   void shade(std::span<const Stamp> stamps) {
     while (!stamps.empty()) {
       const PreparedDraw& draw = pass_.draws[stamps.front().triangle->draw];
-      const std::span<const Stamp> group = gather(stamps);
+      const std::span<const Stamp> group =
+          pass_.target->screen.samples == 1 ? gather<1>(stamps) : gather<kMaxSamples>(stamps);
       stamps = stamps.subspan(group.size());
       if (draw.pipeline.blend != BlendMode::Replace) findOverlaps(group);
       shadeGroup(draw);
@@ -74,6 +94,7 @@ class alignas(64) Shader {
 
  private:
   /// Fills triangles_ and fragments_ from the first of `stamps`, and returns those that it took.
+  template <int Samples>
   std::span<const Stamp> gather(std::span<const Stamp> stamps) {
     const Triangle* previous = stamps.front().triangle;
     const std::uint32_t draw = previous->draw;
@@ -88,7 +109,8 @@ class alignas(64) Shader {
       triangles_[slot] = previous = stamp.triangle;
       const std::uint32_t firstPixel =
           (stamp.block / kTileBlocksAcross * kTileSide + stamp.block % kTileBlocksAcross) * kBlockSide;
-      end = appendFragments(end, static_cast<std::int32_t>(slot << kFragmentTriangleShift | firstPixel), stamp.pixels);
+      end =
+          appendFragments<Samples>(end, static_cast<std::int32_t>(slot << kFragmentTriangleShift | firstPixel), stamp);
     }
     triangleCount_ = slot + 1;
     fragmentCount_ = end - fragments_;
@@ -99,16 +121,16 @@ class alignas(64) Shader {
 
   /// Lists the fragments that must see the result of earlier ones before they blend.
   void findOverlaps(std::span<const Stamp> group) {
-    std::uint16_t covered[kTileBlocks] = {};
+    std::uint64_t covered[kTileBlocks] = {};
     std::uint16_t* overlap = overlaps_;
     std::size_t fragment = 0;
     for (const Stamp& stamp : group) {
-      if ((covered[stamp.block] & stamp.pixels) != 0) {
+      if ((covered[stamp.block] & stamp.samples) != 0) {
         *overlap++ = static_cast<std::uint16_t>(fragment);
         std::ranges::fill(covered, 0);
       }
-      covered[stamp.block] |= stamp.pixels;
-      fragment += std::popcount(stamp.pixels);
+      covered[stamp.block] |= stamp.samples;
+      fragment += std::popcount(stamp.pixels());
     }
     *overlap = static_cast<std::uint16_t>(fragment);
     nextOverlap_ = overlaps_;
@@ -121,90 +143,22 @@ class alignas(64) Shader {
       const std::size_t count = batch_.count = std::min(fragmentCount_ - first, kBatchSize);
       interpolator_.interpolate(fragments_ + first, count);
       draw.kernels->fragment.run(draw.state, batch_);
-      findDestinations(draw, fragments_ + first, count);
+      output_.aim(fragments_ + first);
+      if (draw.fragmentUse.discards && draw.pipeline.depthWrite) output_.writeDepths(interpolator_);
       if (draw.pipeline.blend == BlendMode::Replace) {
-        replace(count);
+        output_.replace();
         continue;
       }
       for (std::size_t lane = 0; lane < count;) {
         if (*nextOverlap_ == first + lane) ++nextOverlap_;
         const std::size_t end = std::min<std::size_t>(*nextOverlap_ - first, count);
-        blend(std::exchange(lane, end), end);
+        output_.blend(std::exchange(lane, end), end);
       }
     }
-  }
-
-  void findDestinations(const PreparedDraw& draw, const std::uint32_t* fragments, std::size_t count) {
-    const Row discarded = batch_.outputs[shader::kDiscardRow];
-    for (std::size_t lane = 0; lane < count; lane += kLanes) {
-      const Ints pixel = load<Ints>(fragments + lane) & splat(kTilePixels - 1);
-      store(select(load<Mask>(discarded + lane), splat(kTilePixels), pixel), destinations_ + lane);
-    }
-    if (draw.fragmentUse.discards && draw.pipeline.depthWrite) writeDepths(count);
-  }
-
-  /// Tests depth again, since a fragment that was shaded after the first test may hide these.
-  void writeDepths(std::size_t count) {
-    alignas(64) std::int32_t places[kBatchSize];
-    alignas(64) float depths[kBatchSize];
-    for (std::size_t lane = 0; lane < count; lane += kLanes) {
-      const Ints pixel = load<Ints>(destinations_ + lane);
-      const Ints blockColumn = pixel & splat(kTileSide - kBlockSide);
-      const Ints rowInBlock = pixel & splat((kBlockSide - 1) * kTileSide);
-      store((pixel ^ blockColumn ^ rowInBlock) | hn::ShiftLeft<kBlockBits>(blockColumn) |
-                hn::ShiftRight<kTileBits - kBlockBits>(rowInBlock),
-            places + lane);
-      store(hn::IfThenZeroElse(equal(pixel, splat(kTilePixels)), load(interpolator_.depths() + lane)), depths + lane);
-    }
-    float* const nearest = tile_.depths;
-    nearest[kTilePixels] = 0.0f;
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      if (depths[lane] <= nearest[places[lane]]) {
-        nearest[places[lane]] = depths[lane];
-      } else {
-        destinations_[lane] = kTilePixels;
-      }
-    }
-  }
-
-  [[nodiscard]] HWY_INLINE Floats4 loadColor(std::size_t lane) const {
-    return {hn::LoadU(kFloats, batch_.outputs[0] + lane), hn::LoadU(kFloats, batch_.outputs[1] + lane),
-            hn::LoadU(kFloats, batch_.outputs[2] + lane), hn::LoadU(kFloats, batch_.outputs[3] + lane)};
-  }
-
-  /// Moves pixels_, which starts at the lane `begin`, into the tile.
-  HWY_INLINE void scatter(std::size_t begin, std::size_t end) {
-    std::uint32_t* const colors = tile_.colors;
-#pragma GCC unroll 8
-    for (std::size_t lane = begin; lane < end; ++lane) colors[destinations_[lane]] = pixels_[lane - begin];
-  }
-
-  void replace(std::size_t count) {
-    for (std::size_t lane = 0; lane < count; lane += kLanes) store(encodePixels(loadColor(lane)), pixels_ + lane);
-    scatter(0, count);
-  }
-
-  /// No two of these fragments share a pixel.
-  void blend(std::size_t begin, std::size_t end) {
-    const std::uint32_t* const colors = tile_.colors;
-#pragma GCC unroll 8
-    for (std::size_t lane = begin; lane < end; ++lane) pixels_[lane - begin] = colors[destinations_[lane]];
-    for (std::size_t lane = begin; lane < end; lane += kLanes) {
-      const Floats4 behind = decodePixels(load<Ints>(pixels_ + lane - begin));
-      const Floats4 color = loadColor(lane);
-      const Floats through = splat(1.0f) - color.w;
-      store(encodePixels({color.x + behind.x * through, color.y + behind.y * through, color.z + behind.z * through,
-                          color.w + behind.w * through}),
-            pixels_ + lane - begin);
-    }
-    scatter(begin, end);
   }
 
   Interpolator interpolator_;
   alignas(64) std::uint32_t fragments_[kGroupFragments + kBlockPixels + kMaxLanes];
-  alignas(64) std::uint32_t pixels_[kBatchSize];
-  /// For each fragment of the batch, its place in Tile::colors.
-  alignas(64) std::uint32_t destinations_[kBatchSize];
   const Triangle* triangles_[kBatchSize];
   /// Fragments that overlap an earlier one, then the number of fragments. A triangle cannot overlap itself.
   std::uint16_t overlaps_[kBatchSize + 1];
@@ -215,6 +169,7 @@ class alignas(64) Shader {
   const PreparedPass& pass_;
   Tile& tile_;
   const Scratch& scratch_;
+  TileOutput output_{batch_, tile_, pass_.target->screen.samples};
 };
 static_assert(sizeof(Tile) + sizeof(Shader) <= kStageScratchBytes);
 

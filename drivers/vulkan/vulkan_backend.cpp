@@ -43,18 +43,20 @@ class VulkanBackend final : public Backend {
     return textures_.add({.color = transfers_.uploadTexture(description)});
   }
 
-  TextureHandle createTarget(Size size) override { return textures_.add(makeTarget(size, VK_FORMAT_UNDEFINED)); }
+  TextureHandle createTarget(Size size, int samples) override {
+    return textures_.add(makeTarget(size, samples, VK_FORMAT_UNDEFINED));
+  }
 
   void destroyTexture(TextureHandle texture) override {
     frames_.retire(std::move(textures_[texture]));
     textures_.remove(texture);
   }
 
-  void resize(Size size) override {
+  void resize(Size size, int samples) override {
     // Sizes may come one after another with no frame between them, and old screens must not pile up.
     if (*screen_.framebuffer) frames_.submit();
-    frames_.retire(
-        std::exchange(screen_, makeTarget(size, swapchain_ ? swapchain_->getScreenBlitFormat() : VK_FORMAT_UNDEFINED)));
+    frames_.retire(std::exchange(
+        screen_, makeTarget(size, samples, swapchain_ ? swapchain_->getScreenBlitFormat() : VK_FORMAT_UNDEFINED)));
   }
 
   void execute(const Pass& pass) override {
@@ -74,9 +76,10 @@ class VulkanBackend final : public Backend {
   void finish() override { frames_.finish(); }
 
  private:
-  GpuTexture makeTarget(Size size, VkFormat blitFormat) {
-    GpuTexture target =
-        renderPasses_.createTarget(allocator_, size, {VK_FORMAT_R8G8B8A8_SRGB, gpu_.adapter.depthFormat}, blitFormat);
+  GpuTexture makeTarget(Size size, int samples, VkFormat blitFormat) {
+    GpuTexture target = renderPasses_.createTarget(
+        allocator_, size,
+        {VK_FORMAT_R8G8B8A8_SRGB, gpu_.adapter.depthFormat, static_cast<VkSampleCountFlagBits>(samples)}, blitFormat);
     recorder_.record({.clear = Color{0, 0, 0, 0}}, target, true);
     return target;
   }

@@ -31,6 +31,7 @@ struct Command {
   Use output = Use::Never;
   const char* framesHelp = nullptr;
   bool json = false;
+  int samples = 1;
 };
 
 constexpr std::array kCommands = {
@@ -39,7 +40,8 @@ constexpr std::array kCommands = {
             .summary = "Draw one picture of a model, or of a built-in scene, with no display",
             .run = render,
             .file = Use::Optional,
-            .output = Use::Required},
+            .output = Use::Required,
+            .samples = 4},
     Command{.name = "view",
             .usage = "[FILE]",
             .summary = "Show a model, or a built-in scene, in a window",
@@ -153,7 +155,7 @@ cxxopts::Options describe(const Command& command) {
   addValue("Shared", "camera", "N", "Use the file's camera N, counted from 0 (default: frame the model)");
   addValue("Shared", "background", "RRGGBB[AA]", "The background's colour, with optional alpha");
   addValue("Shared", "tonemap", "NAME", "neutral or none (default: neutral)");
-  addValue("Shared", "msaa", "N", "Samples for each pixel; only 1 is available");
+  addValue("Shared", "msaa", "N", "Samples for each pixel: 1 or 4 (default: 4 for render, else 1)");
   addValue("Shared", "mount", "FOLDER", "Look for files in this folder first; may be repeated");
   addValue("Shared", "threads", "N", "Threads that draw and load (default: 0, one for each core)");
   addValue("Shared", "simd", "NAME", "best, avx512, avx2 or baseline (default: best)");
@@ -173,7 +175,7 @@ Arguments parseCommand(const Command& command, std::span<const char* const> word
   const cxxopts::ParseResult parsed = options.parse(static_cast<int>(words.size()), words.data());
   if (parsed.count("help") > 0) return {.command = printText, .text = options.help()};
 
-  Arguments arguments{.command = command.run, .device = {.driver = command.driver}};
+  Arguments arguments{.command = command.run, .device = {.driver = command.driver}, .samples = command.samples};
   for (const cxxopts::KeyValue& flag : parsed.arguments()) applyFlag(flag.key(), flag.value(), arguments);
   arguments.json = command.json && parsed["json"].as<bool>();
   for (const std::string& word : parsed.unmatched()) {

@@ -40,8 +40,8 @@ CreationParameters getDeviceParameters(const Arguments& arguments, bool headless
 }
 
 Stage::Stage(const Arguments& arguments, const CreationParameters& parameters) : arguments_(arguments) {
-  if (arguments.samples != 1) throw Error("--msaa 4 is not available: no driver can multisample; use --msaa 1");
   device_ = createDevice(parameters);
+  device_->getVideoDriver().setMsaa(arguments.samples);
   for (const std::string& folder : arguments.mounts) device_->getFileSystem().mountFolder(folder);
 
   SceneManager& scene = device_->getSceneManager();

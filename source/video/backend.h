@@ -21,6 +21,8 @@
 // - Clip space has y = -1 at the top row and depth from 0 to 1. Front faces look counter-clockwise in the picture.
 // - Row 0 of a texture or target is its top, at v = 0.
 // - Targets hold 8-bit sRGB with premultiplied alpha. Shaders write linear light, and blending is done on it.
+// - A target has 1 or 4 samples for each pixel. Four are in the standard pattern, shaded once at the pixel's centre,
+//   and averaged in linear light wherever the target is read or shown.
 // - The depth test is "less or equal", and depth clears to 1.
 
 namespace marsh {
@@ -143,11 +145,11 @@ class Backend {
 
   virtual TextureHandle createTexture(const TextureDescription& description) = 0;
   /// An Srgb8 texture of one level that passes can draw into, with a depth buffer. It starts as zeros.
-  virtual TextureHandle createTarget(Size size) = 0;
+  virtual TextureHandle createTarget(Size size, int samples) = 0;
   virtual void destroyTexture(TextureHandle texture) = 0;
 
   /// Gives the screen a size that is not empty, and zeros for contents. Called before the screen's first use.
-  virtual void resize(Size size) = 0;
+  virtual void resize(Size size, int samples) = 0;
   /// Nothing that `pass` points to is used after this returns.
   virtual void execute(const Pass& pass) = 0;
   /// The stored bytes of a target, or of the screen for an empty handle. The screen keeps them after present().

@@ -33,7 +33,7 @@ TextureBinding ResourceCache::getBinding(const TextureMap& map, TextureFormat fo
 
 TextureHandle ResourceCache::getTarget(const Texture& target) {
   TextureHandle& handle = Residency::copyOf(target, released_).color.handle;
-  if (!handle) handle = backend_.createTarget(target.getSize());
+  if (!handle) handle = backend_.createTarget(target.getSize(), target.getMsaa());
   return handle;
 }
 

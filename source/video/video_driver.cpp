@@ -7,6 +7,7 @@
 #include "core/fail.h"
 #include "video/backend.h"
 #include "video/draw_queue.h"
+#include "video/msaa.h"
 #include "video/pass_builder.h"
 #include "video/premultiplied_alpha.h"
 #include "video/resource_cache.h"
@@ -56,6 +57,7 @@ struct VideoDriver::State {
   Logger& logger;
   ResourceCache resources;
   Size screenSize;
+  int msaa = 1;
   /// Empty while draws go to the screen.
   Size targetSize;
   bool inFrame = false;
@@ -100,8 +102,20 @@ void VideoDriver::resize(Size size) {
     fail("resize: each side of the screen must be from 0 to {}, not {}x{}", kMaxImageSide, size.width, size.height);
   }
   if (size == state_->screenSize) return;
-  if (!size.isEmpty()) state_->backend->resize(size);
+  if (!size.isEmpty()) state_->backend->resize(size, state_->msaa);
   state_->screenSize = size;
+}
+
+void VideoDriver::setMsaa(int msaa) {
+  if (state_->inFrame) fail("setMsaa: a frame is being drawn; call endScene first");
+  checkMsaa("setMsaa", msaa);
+  if (msaa == state_->msaa) return;
+  if (!state_->screenSize.isEmpty()) state_->backend->resize(state_->screenSize, msaa);
+  state_->msaa = msaa;
+}
+
+int VideoDriver::getMsaa() const {
+  return state_->msaa;
 }
 
 void VideoDriver::beginScene(Color background) {

@@ -10,7 +10,8 @@ TEST_F(Render, DrawsTheBuiltInSceneWithNoFile) {
   EXPECT_EQ(picture.getSize(), (Size{1280, 720}));
   EXPECT_GT(getCoverage(picture), 0.3);
   EXPECT_FALSE(render({"--tonemap", "none"}) == picture);
-  EXPECT_TRUE(render({"--tonemap", "neutral", "--msaa", "1", "--driver", "software"}) == picture);
+  EXPECT_TRUE(render({"--tonemap", "neutral", "--msaa", "4", "--driver", "software"}) == picture);
+  EXPECT_FALSE(render({"--msaa", "1"}) == picture);
 }
 
 TEST_F(Render, KeepsTheBackgroundAndItsAlpha) {
@@ -23,7 +24,7 @@ TEST_F(Render, KeepsTheBackgroundAndItsAlpha) {
 
 TEST_F(Render, UsesTheFilesCamera) {
   // The camera is 6 high and looks at the origin, so a unit is 20 pixels. The triangles' corners are at x = -2 and 2.
-  const Image picture = render({"model.gltf", "--camera", "2", "--size", "160x120"});
+  const Image picture = render({"model.gltf", "--camera", "2", "--size", "160x120", "--msaa", "1"});
   EXPECT_NEAR(getCoverage(picture) * 160 * 120, 400, 21);
   for (const int x : {40, 120}) {
     EXPECT_NE(picture.getPixel(x, 59), kDefaultBackground);

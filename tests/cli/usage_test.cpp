@@ -62,7 +62,6 @@ TEST_F(Tool, ExplainsAFailureAndExitsWith1) {
   EXPECT_TRUE(run({"info", "absent.glb"}).is(1, {"absent.glb"}));
   EXPECT_TRUE(run({"render", "cut.gltf", "-o", "out.png"}).is(1, {"cut.gltf"}));
   EXPECT_TRUE(run({"render", "-o", "absent/out.png"}).is(1, {"absent/out.png"}));
-  EXPECT_TRUE(run({"render", "-o", "out.png", "--msaa", "4"}).is(1, {"--msaa 4", "not available"}));
   EXPECT_TRUE(run({"render", "-o", "out.png", "--mount", "nowhere"}).is(1, {"nowhere"}));
   EXPECT_TRUE(run({"render", "model.gltf", "-o", "out.png", "--camera", "3"}).is(1, {"--camera 3", "0 to 2"}));
   EXPECT_TRUE(run({"render", "model.gltf", "-o", "out.png", "--camera", "0"}).is(1, {"--camera 0", "does not place"}));

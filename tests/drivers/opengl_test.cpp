@@ -68,8 +68,8 @@ TEST_F(OpenGL, RefusesAnOldOrIncompleteDriver) {
 TEST_F(OpenGL, ReportsWhatIsTooLargeAndKeepsItsScreen) {
   patch("glGetIntegerv", +[](GLenum name, GLint* value) { *value = name == GL_MAX_TEXTURE_SIZE ? 1024 : 3; });
   const auto backend = open();
-  backend->resize({4, 4});
-  EXPECT_TRUE(failsWith([&] { backend->resize({4, 2000}); }, {"4x2000", "1024"}));
+  backend->resize({4, 4}, 1);
+  EXPECT_TRUE(failsWith([&] { backend->resize({4, 2000}, 1); }, {"4x2000", "1024"}));
   EXPECT_TRUE(failsWith([&] { backend->createTexture({.size = {1025, 1}, .levels = {}}); }, {"1025x1", "1024"}));
   EXPECT_EQ(backend->readPixels({}), Image({4, 4}, kClear));
 }
@@ -79,8 +79,8 @@ TEST_F(OpenGL, ReportsRunningOutOfMemory) {
   patch("glGetError", +[] { return std::exchange(error, GL_NO_ERROR); });
   const auto backend = open();
   error = GL_OUT_OF_MEMORY;
-  EXPECT_TRUE(failsWith([&] { backend->createTarget({30, 20}); }, {"30x20", "out of memory"}));
-  EXPECT_EQ(backend->readPixels(backend->createTarget({3, 2})), Image({3, 2}, kClear));
+  EXPECT_TRUE(failsWith([&] { backend->createTarget({30, 20}, 1); }, {"30x20", "out of memory"}));
+  EXPECT_EQ(backend->readPixels(backend->createTarget({3, 2}, 1)), Image({3, 2}, kClear));
 }
 
 TEST_F(OpenGL, ErrorsInADevicesContextReachTheLogThatFailsTests) {

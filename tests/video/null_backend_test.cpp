@@ -11,7 +11,7 @@ namespace {
 class NullBackend : public testing::Test {
  public:
   NullBackend() {
-    backend->resize({4, 4});
+    backend->resize({4, 4}, 1);
     draw.pipeline.program = &shaders::unlit;
     draw.geometry = backend->createGeometry(geometry);
     draw.uniforms = {{{0, 64}, {256, 64}}};
@@ -58,7 +58,7 @@ TEST_F(NullBackend, RefusesBadLevels) {
 TEST_F(NullBackend, RefusesBadPasses) {
   execute(draw);
   EXPECT_TRUE(failsWith([&] { backend->execute({}); }, {"depth"}));
-  const TextureHandle target = backend->createTarget({2, 2});
+  const TextureHandle target = backend->createTarget({2, 2}, 1);
   const auto isRefused = [&](const auto& damage, std::string_view word) {
     Draw damaged = draw;
     damage(damaged);

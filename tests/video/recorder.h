@@ -83,14 +83,14 @@ class Recorder final : public Backend {
     recording_.textures.emplace_back(description.format, description.levels.size());
     return add().createTexture(description);
   }
-  TextureHandle createTarget(Size size) override {
+  TextureHandle createTarget(Size size, int samples) override {
     failIfBroken();
-    return add().createTarget(size);
+    return add().createTarget(size, samples);
   }
   void destroyTexture(TextureHandle texture) override { remove().destroyTexture(texture); }
-  void resize(Size size) override {
+  void resize(Size size, int samples) override {
     failIfBroken();
-    checker_->resize(size);
+    checker_->resize(size, samples);
   }
   void execute(const Pass& pass) override {
     failIfBroken();

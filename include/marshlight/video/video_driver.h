@@ -46,6 +46,9 @@ class VideoDriver {
   /// Changes the size of the screen, between frames. A device calls this when its window changes. While the size is
   /// empty, nothing is drawn to the screen.
   void resize(Size size);
+  /// Sets the screen's samples for each pixel, between frames: 1, the default, or 4 for smooth edges.
+  void setMsaa(int msaa);
+  [[nodiscard]] int getMsaa() const;
 
   /// Starts a frame, with the screen cleared to `background`.
   void beginScene(Color background = kDefaultBackground);

@@ -1,0 +1,127 @@
+// From the fragment kernel's outputs into the tile.
+// Included once for each instruction set.
+#if defined(MARSHLIGHT_TILE_OUTPUT_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef MARSHLIGHT_TILE_OUTPUT_INL
+#undef MARSHLIGHT_TILE_OUTPUT_INL
+#else
+#define MARSHLIGHT_TILE_OUTPUT_INL
+#endif
+
+#include "software/interpolation-inl.h"
+#include "software/pixel_format-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace marsh::software::HWY_NAMESPACE {
+
+/// Writes a shaded batch to each plane of a tile. Where a fragment is not wanted, it goes to the plane's spare place.
+class alignas(64) TileOutput {
+ public:
+  TileOutput(const Batch& batch, Tile& tile, int samples) : batch_(batch), tile_(tile), samples_(samples) {}
+
+  /// The first call for each batch.
+  void aim(const std::uint32_t* fragments) {
+    const Row discarded = batch_.outputs[shader::kDiscardRow];
+    const std::size_t count = batch_.count;
+    for (int sample = 0; sample < samples_; ++sample) {
+      for (std::size_t lane = 0; lane < count; lane += kLanes) {
+        const Ints words = load<Ints>(fragments + lane);
+        const Mask uncovered = equal(words & splat(1 << (kFragmentSampleShift + sample)), splat(0));
+        store(
+            select(hn::Or(uncovered, load<Mask>(discarded + lane)), splat(kTilePixels), words & splat(kTilePixels - 1)),
+            destinations_[sample] + lane);
+      }
+    }
+  }
+
+  /// For a draw that may discard. Tests depth again, since a fragment shaded after the first test may hide these.
+  void writeDepths(const Interpolator& interpolator) {
+    for (int sample = 0; sample < samples_; ++sample) {
+      writeDepths(interpolator.depths(sample), destinations_[sample], tile_.planes[sample].depths);
+    }
+  }
+
+  void replace() {
+    const std::size_t count = batch_.count;
+    for (std::size_t lane = 0; lane < count; lane += kLanes) store(encodePixels(loadColor(lane)), pixels_[0] + lane);
+    for (int sample = 0; sample < samples_; ++sample) scatter(pixels_[0], sample, 0, count);
+  }
+
+  /// No two of the fragments from `begin` to `end` share a sample.
+  void blend(std::size_t begin, std::size_t end) {
+    for (int sample = 0; sample < samples_; ++sample) {
+      const std::uint32_t* const colors = tile_.planes[sample].colors;
+#pragma GCC unroll 8
+      for (std::size_t lane = begin; lane < end; ++lane)
+        pixels_[sample][lane - begin] = colors[destinations_[sample][lane]];
+    }
+    for (std::size_t lane = begin; lane < end; lane += kLanes) {
+      const Floats4 color = loadColor(lane);
+      Ints behind = load<Ints>(pixels_[0] + lane - begin);
+      Ints blended = over(color, behind);
+      store(blended, pixels_[0] + lane - begin);
+      for (int sample = 1; sample < samples_; ++sample) {
+        // Away from edges, the samples of a pixel are equal.
+        const Ints previous = std::exchange(behind, load<Ints>(pixels_[sample] + lane - begin));
+        if (any(hn::Not(equal(behind, previous)))) blended = over(color, behind);
+        store(blended, pixels_[sample] + lane - begin);
+      }
+    }
+    for (int sample = 0; sample < samples_; ++sample) scatter(pixels_[sample], sample, begin, end);
+  }
+
+ private:
+  static HWY_INLINE Ints over(const Floats4& color, Ints pixels) {
+    const Floats4 behind = decodePixels(pixels);
+    const Floats through = splat(1.0f) - color.w;
+    return encodePixels({color.x + behind.x * through, color.y + behind.y * through, color.z + behind.z * through,
+                         color.w + behind.w * through});
+  }
+
+  void writeDepths(Row exactDepths, std::uint32_t* destinations, float* nearest) const {
+    const std::size_t count = batch_.count;
+    alignas(64) std::int32_t places[kBatchSize];
+    alignas(64) float depths[kBatchSize];
+    for (std::size_t lane = 0; lane < count; lane += kLanes) {
+      const Ints pixel = load<Ints>(destinations + lane);
+      const Ints blockColumn = pixel & splat(kTileSide - kBlockSide);
+      const Ints rowInBlock = pixel & splat((kBlockSide - 1) * kTileSide);
+      store((pixel ^ blockColumn ^ rowInBlock) | hn::ShiftLeft<kBlockBits>(blockColumn) |
+                hn::ShiftRight<kTileBits - kBlockBits>(rowInBlock),
+            places + lane);
+      // Dropped fragments always pass, which keeps the branch below predictable.
+      store(hn::IfThenZeroElse(equal(pixel, splat(kTilePixels)), load(exactDepths + lane)), depths + lane);
+    }
+    nearest[kTilePixels] = 0.0f;
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      if (depths[lane] <= nearest[places[lane]]) {
+        nearest[places[lane]] = depths[lane];
+      } else {
+        destinations[lane] = kTilePixels;
+      }
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE Floats4 loadColor(std::size_t lane) const {
+    return {hn::LoadU(kFloats, batch_.outputs[0] + lane), hn::LoadU(kFloats, batch_.outputs[1] + lane),
+            hn::LoadU(kFloats, batch_.outputs[2] + lane), hn::LoadU(kFloats, batch_.outputs[3] + lane)};
+  }
+
+  /// `pixels` starts at the lane `begin`.
+  HWY_INLINE void scatter(const std::uint32_t* pixels, int sample, std::size_t begin, std::size_t end) {
+    std::uint32_t* const colors = tile_.planes[sample].colors;
+#pragma GCC unroll 8
+    for (std::size_t lane = begin; lane < end; ++lane) colors[destinations_[sample][lane]] = pixels[lane - begin];
+  }
+
+  std::uint32_t pixels_[kMaxSamples][kBatchSize];
+  /// Places in TilePlane::colors.
+  std::uint32_t destinations_[kMaxSamples][kBatchSize];
+  const Batch& batch_;
+  Tile& tile_;
+  int samples_;
+};
+
+}  // namespace marsh::software::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
