@@ -60,6 +60,8 @@ class Bins {
     return triangles_[index];
   }
 
+  [[nodiscard]] std::size_t triangleCount() const { return triangleCount_; }
+
   /// Call after the last add().
   void sortByTile();
 

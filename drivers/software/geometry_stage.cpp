@@ -65,7 +65,8 @@ class GeometryWorker {
     batch_.scratch = kernelScratch(scratch, pass, 0);
   }
 
-  void addUnits(std::uint32_t drawIndex, std::uint64_t begin, std::uint64_t end) {
+  /// Returns the first unit that it left out, which is `end` unless the bins reached `triangleLimit`.
+  std::uint64_t addUnits(std::uint32_t drawIndex, std::uint64_t begin, std::uint64_t end, std::size_t triangleLimit) {
     const PreparedDraw& draw = pass_.draws[drawIndex];
     const std::vector<Cluster>& clusters = draw.geometry->clusters;
     PrimitiveSetup setup(screen_, bins_, drawIndex, draw.pipeline.cullBackFaces, draw.pipeline.mirrored);
@@ -75,6 +76,7 @@ class GeometryWorker {
     fetchedFrom_ = nullptr;
     std::size_t cluster = begin % clusters.size();
     for (std::uint64_t unit = begin; unit < end; ++unit) {
+      if (bins_.triangleCount() >= triangleLimit) return unit;
       state.uniforms[shader::kInstanceBlock] = reinterpret_cast<const std::byte*>(&pass_.instances[instance_]);
       projectVertices(draw, state, clusters[cluster]);
       if (draw.geometry->cornerCount == 3) {
@@ -87,6 +89,7 @@ class GeometryWorker {
         ++instance_;
       }
     }
+    return end;
   }
 
  private:
@@ -271,14 +274,18 @@ class GeometryWorker {
   std::uint64_t fetchedRows_ = 0;
 };
 
-void runGeometryStage(const PreparedPass& pass, WorkPosition begin, WorkPosition end, Bins& bins,
-                      const Scratch& scratch) {
+void runGeometryStage(const PreparedPass& pass, Chunk& chunk, Bins& bins, const Scratch& scratch) {
   bins.clear(pass.target->screen);
   GeometryWorker worker(pass, bins, scratch);
-  for (std::size_t draw = begin.draw; draw <= end.draw && draw < pass.draws.size(); ++draw) {
-    worker.addUnits(static_cast<std::uint32_t>(draw), draw == begin.draw ? begin.unit : 0,
-                    draw == end.draw ? end.unit : pass.draws[draw].unitCount());
+  WorkPosition position = chunk.begin;
+  while (position != chunk.end) {
+    const std::uint64_t unitCount = pass.draws[position.draw].unitCount();
+    position.unit = worker.addUnits(static_cast<std::uint32_t>(position.draw), position.unit,
+                                    position.draw == chunk.end.draw ? chunk.end.unit : unitCount, chunk.triangleLimit);
+    if (position.unit < unitCount) break;
+    position = {position.draw + 1, 0};
   }
+  chunk.reached = position;
   bins.sortByTile();
 }
 

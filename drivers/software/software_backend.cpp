@@ -51,24 +51,15 @@ class SoftwareBackend final : public Backend {
 
   void execute(const Pass& pass) override {
     PreparedPass prepared = prepare(pass);
-    Target& target = *prepared.target;
-    if (!pass.clear && !target.hasPlanes) fail("a pass cannot continue one that did not keep its depth");
-    if (pass.keepDepth)
-      target.planes.reserve(static_cast<std::size_t>(target.screen.tileCount) * target.screen.samples);
+    if (!pass.clear && !prepared.target->hasPlanes) fail("a pass cannot continue one that did not keep its depth");
     for (Scratch& scratch : scratch_) scratch.reserve(scratchBytes(prepared));
-
-    planChunks(draws_, jobs_.getThreadCount(), chunkBounds_);
-    const std::size_t chunks = chunkBounds_.size() - 1;
-    if (bins_.size() < chunks) bins_.resize(chunks);
-    prepared.bins = std::span(bins_).first(chunks);
-
-    jobs_.forEach(chunks, [&](std::size_t chunk, int thread) {
-      kGeometryStages[simd_](prepared, chunkBounds_[chunk], chunkBounds_[chunk + 1], bins_[chunk], scratch_[thread]);
-    });
-    jobs_.forEach(target.screen.tileCount, [&](std::size_t tile, int thread) {
-      kTileStages[simd_](prepared, static_cast<int>(tile), scratch_[thread]);
-    });
-    target.hasPlanes = pass.keepDepth;
+    plan_.start(draws_, jobs_.getThreadCount());
+    do {
+      prepared.bins = binNextWave(prepared);
+      prepared.keepDepth = pass.keepDepth || !plan_.isDone();
+      drawTiles(prepared);
+      prepared.clear.reset();
+    } while (!plan_.isDone());
     if (pass.target) textures_[pass.target].targetIsNewer = true;
   }
 
@@ -81,6 +72,25 @@ class SoftwareBackend final : public Backend {
   void finish() override {}
 
  private:
+  std::span<const Bins> binNextWave(const PreparedPass& pass) {
+    const std::span<Chunk> chunks = plan_.planWave();
+    if (bins_.size() < chunks.size()) bins_.resize(chunks.size());
+    jobs_.forEach(chunks.size(), [&](std::size_t chunk, int thread) {
+      kGeometryStages[simd_](pass, chunks[chunk], bins_[chunk], scratch_[thread]);
+    });
+    return std::span(bins_).first(plan_.finishWave());
+  }
+
+  void drawTiles(const PreparedPass& pass) {
+    Target& target = *pass.target;
+    const std::size_t tiles = target.screen.tileCount;
+    if (pass.keepDepth) target.planes.reserve(tiles * target.screen.samples);
+    jobs_.forEach(tiles, [&](std::size_t tile, int thread) {
+      kTileStages[simd_](pass, static_cast<int>(tile), scratch_[thread]);
+    });
+    target.hasPlanes = pass.keepDepth;
+  }
+
   Target& targetOf(TextureHandle handle) { return handle ? textures_[handle].target.value() : screen_; }
 
   const Texture& textureOf(TextureHandle handle) {
@@ -104,7 +114,6 @@ class SoftwareBackend final : public Backend {
     }
     return {.target = &targetOf(pass.target),
             .clear = pass.clear ? std::optional(packPixel(*pass.clear)) : std::nullopt,
-            .keepDepth = pass.keepDepth,
             .instances = pass.instances,
             .draws = draws_,
             .bins = {},
@@ -139,7 +148,7 @@ class SoftwareBackend final : public Backend {
 
   // Kept between passes for their memory.
   std::vector<PreparedDraw> draws_;
-  std::vector<WorkPosition> chunkBounds_;
+  WorkPlan plan_;
   std::vector<Bins> bins_;
   std::vector<Scratch> scratch_;
 };

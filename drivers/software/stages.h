@@ -7,6 +7,7 @@
 #include "software/geometry.h"
 #include "software/kernel.h"
 #include "software/target.h"
+#include "software/work_plan.h"
 
 // A pass has two parallel stages. The geometry stage turns chunks of the draws into triangles, binned by tile. The tile
 // stage finds the triangle that each pixel shows, and only then reads its vertices' attributes and shades it.
@@ -35,19 +36,10 @@ struct PreparedPass {
   std::span<const glm::mat4x3> instances;
   std::span<const PreparedDraw> draws;
   /// One for each chunk, in the order of the draws.
-  std::span<Bins> bins;
+  std::span<const Bins> bins;
   /// The most that any kernel of the pass needs.
   std::size_t scratchRows = 0;
 };
-
-/// Where a chunk starts, and the one before it ends.
-struct WorkPosition {
-  std::size_t draw = 0;
-  std::uint64_t unit = 0;
-};
-
-/// Cuts `draws` into chunks of about equal work for `threads`. `bounds` gets one more entry than there are chunks.
-void planChunks(std::span<const PreparedDraw> draws, int threads, std::vector<WorkPosition>& bounds);
 
 /// A thread's working memory, which each stage lays out in its own way.
 using Scratch = LargeBuffer<std::byte>;
@@ -64,8 +56,7 @@ inline float* kernelScratch(const Scratch& scratch, const PreparedPass& pass, st
   return reinterpret_cast<float*>(scratch.data() + kStageScratchBytes) + kernel * pass.scratchRows * kRowStride;
 }
 
-using GeometryStage = void (*)(const PreparedPass& pass, WorkPosition begin, WorkPosition end, Bins& bins,
-                               const Scratch& scratch);
+using GeometryStage = void (*)(const PreparedPass& pass, Chunk& chunk, Bins& bins, const Scratch& scratch);
 using TileStage = void (*)(const PreparedPass& pass, int tile, const Scratch& scratch);
 
 extern const PerSimdTarget<GeometryStage> kGeometryStages;
