@@ -24,7 +24,7 @@ function(marshlight_add_shader target name vertex fragment)
     add_custom_command(
       OUTPUT ${stem}.${stage}.spv ${stem}.${stage}.glsl
       COMMAND ${MARSHLIGHT_GLSLANG} -V --quiet --depfile ${stem}.${stage}.d -o ${stem}.${stage}.spv ${source}
-      COMMAND ${MARSHLIGHT_SPIRV_CROSS} --version 330 --no-es --no-420pack-extension --fixup-clipspace
+      COMMAND ${MARSHLIGHT_SPIRV_CROSS} --version 330 --no-es --no-420pack-extension
               --output ${stem}.${stage}.glsl ${stem}.${stage}.spv
       DEPENDS ${source}
       DEPFILE ${stem}.${stage}.d

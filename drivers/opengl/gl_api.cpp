@@ -63,6 +63,16 @@ void GlApi::check(std::string_view action) const {
   if (error != GL_NO_ERROR) fail("OpenGL cannot {}: error {:#06x}", action, error);
 }
 
+void setUpDepthRange(const GlApi& gl, GlContext& context) {
+  if (hasExtension(gl, "GL_ARB_clip_control")) {
+    load<decltype(&glClipControl)>(context, "glClipControl")(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    gl.glClearDepth(0.0);
+  } else {
+    // Clip space then reaches to -1, so the far plane is in the middle, and the depth test clips what lies beyond it.
+    gl.glClearDepth(0.5);
+  }
+}
+
 void logDebugOutput(const GlApi& gl, GlContext& context, Logger& logger) {
   if (!hasExtension(gl, "GL_KHR_debug")) return;
   const auto control = load<decltype(&glDebugMessageControl)>(context, "glDebugMessageControl");

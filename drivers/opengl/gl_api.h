@@ -25,6 +25,7 @@
   X(glCheckFramebufferStatus) \
   X(glClear) \
   X(glClearColor) \
+  X(glClearDepth) \
   X(glCompileShader) \
   X(glCreateProgram) \
   X(glCreateShader) \
@@ -96,6 +97,9 @@ struct GlApi {
   MARSHLIGHT_GL_FUNCTIONS(MARSHLIGHT_DECLARE)
 #undef MARSHLIGHT_DECLARE
 };
+
+/// Makes clip space and the cleared depth those of backend.h.
+void setUpDepthRange(const GlApi& gl, GlContext& context);
 
 /// Sends the driver's messages to `logger`, where the context has KHR_debug.
 void logDebugOutput(const GlApi& gl, GlContext& context, Logger& logger);

@@ -119,7 +119,7 @@ GlTexture createGlTarget(const GlApi& gl, Size size, int samples) {
       bindNewFramebuffer(gl, target.framebuffer);
       attach(GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8, target.colorSamples);
     }
-    attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, target.depth);
+    attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, target.depth);
     gl.check(action);
 
     const GLenum status = gl.glCheckFramebufferStatus(GL_FRAMEBUFFER);

@@ -7,7 +7,7 @@ GlPassRunner::GlPassRunner(const GlApi& gl, GlGeometries& geometries, GlTextures
   gl.glGenBuffers(1, &uniforms_.name);
   gl.glGenBuffers(1, &instances_.name);
   gl.glEnable(GL_DEPTH_TEST);
-  gl.glDepthFunc(GL_LEQUAL);
+  gl.glDepthFunc(GL_GEQUAL);
   gl.glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   gl.glEnable(GL_FRAMEBUFFER_SRGB);
   gl.glEnable(GL_PROGRAM_POINT_SIZE);

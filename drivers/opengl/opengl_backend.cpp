@@ -30,6 +30,7 @@ class OpenGLBackend final : public Backend {
     }
     description_ = fmt::format("{}, OpenGL {}", renderer, gl_.getText(GL_VERSION));
     logDebugOutput(gl_, *context_, logger);
+    setUpDepthRange(gl_, *context_);
     gl_.check("set up its state");
   }
 

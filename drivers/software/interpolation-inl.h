@@ -215,7 +215,8 @@ class alignas(64) Interpolator {
     }
   }
 
-  /// Snapped as it was for coverage, so that a covered pixel never lies outside the corners.
+  /// Snapped as it was for coverage, so that a covered pixel never lies outside the corners. A triangle that was
+  /// clipped is left exact: at its near end, the error would grow by the ratio of its corners' distances.
   static HWY_INLINE Floats placeAxis(Floats clip, Floats w, Mask projectable, Ints origin, const Screen& screen,
                                      int axis) {
     const Ints originSubpixels = hn::ShiftLeft<kSubpixelBits>(origin);
@@ -225,10 +226,8 @@ class alignas(64) Interpolator {
            hn::IfThenZeroElse(projectable, clip * splat(screen.halfSize[axis]));
   }
 
-  [[nodiscard]] HWY_INLINE Homogeneous place(std::size_t corner, std::size_t lane, Ints originX, Ints originY,
-                                             const Screen& screen) const {
-    const Floats4 clip = loadPosition(corners_[corner], lane);
-    const Mask projectable = isProjectable(clip, screen);
+  static HWY_INLINE Homogeneous place(const Floats4& clip, Mask projectable, Ints originX, Ints originY,
+                                      const Screen& screen) {
     return {placeAxis(clip.x, clip.w, projectable, originX, screen, 0),
             placeAxis(clip.y, clip.w, projectable, originY, screen, 1), clip.w};
   }
@@ -251,9 +250,14 @@ class alignas(64) Interpolator {
     store(toFloats(originX - splat(tile.x)), planes_[kOriginX] + lane);
     store(toFloats(originY - splat(tile.y)), planes_[kOriginY] + lane);
 
-    const Homogeneous a = place(0, lane, originX, originY, screen);
-    Homogeneous b = place(1, lane, originX, originY, screen);
-    Homogeneous c = place(2, lane, originX, originY, screen);
+    const Floats4 clipA = loadPosition(corners_[0], lane);
+    const Floats4 clipB = loadPosition(corners_[1], lane);
+    const Floats4 clipC = loadPosition(corners_[2], lane);
+    const Mask projectable =
+        hn::And(isProjectable(clipA, screen), hn::And(isProjectable(clipB, screen), isProjectable(clipC, screen)));
+    const Homogeneous a = place(clipA, projectable, originX, originY, screen);
+    Homogeneous b = place(clipB, projectable, originX, originY, screen);
+    Homogeneous c = place(clipC, projectable, originX, originY, screen);
     if (cornerCount < 3) {
       // Repeated corners move aside, across the primitive, so that attributes are constant in that direction.
       const Floats aside = a.w * splat(static_cast<float>(kTileSide));

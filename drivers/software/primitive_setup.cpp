@@ -9,17 +9,15 @@
 #include <cmath>
 #include <utility>
 
+#include "core/finite.h"
+#include "video/backend.h"
+
 namespace marsh::software {
 namespace {
 
 constexpr int kClipPlanes = 6;
 /// Each plane adds one corner to a convex polygon, and rounding may make it not quite convex.
 constexpr std::size_t kMaxClippedCorners = 32;
-constexpr float kMaxPointSize = 64.0f;
-
-bool isFinite(const glm::vec4& position) {
-  return std::isfinite(position.x + position.y + position.z + position.w);
-}
 
 /// An edge of a clockwise triangle, in whole pixels from the top left one.
 struct Edge {
@@ -56,8 +54,8 @@ PixelPosition toPixelPosition(glm::ivec2 pixel) {
 }  // namespace
 
 float PrimitiveSetup::distanceInside(const glm::vec4& position, int plane) const {
-  if (plane == 0) return position.z;
-  if (plane == 1) return position.w - position.z;
+  if (plane == 0) return position.w - position.z;
+  if (plane == 1) return position.z;
   const int axis = plane / 2 - 1;
   return screen_.guardBand[axis] * position.w + (plane % 2 == 0 ? position[axis] : -position[axis]);
 }

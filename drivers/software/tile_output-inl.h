@@ -93,7 +93,7 @@ class alignas(64) TileOutput {
     }
     nearest[kTilePixels] = 0.0f;
     for (std::size_t lane = 0; lane < count; ++lane) {
-      if (depths[lane] <= nearest[places[lane]]) {
+      if (depths[lane] >= nearest[places[lane]]) {
         nearest[places[lane]] = depths[lane];
       } else {
         destinations[lane] = kTilePixels;

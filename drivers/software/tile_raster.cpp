@@ -157,7 +157,7 @@ class Rasterizer {
       const Floats depth = Samples == 1 ? centerDepth : centerDepth + depthToSamples_[sample];
       const Floats nearest = load(stored);
       const Mask passed =
-          hn::And(isInside(Samples == 1 ? edges : edges + toSamples_[sample]), lessEqual(depth, nearest));
+          hn::And(isInside(Samples == 1 ? edges : edges + toSamples_[sample]), lessEqual(nearest, depth));
       if constexpr (WritesDepth) store(select(passed, depth, nearest), stored);
       bits |= std::uint64_t{bitsOf(passed)} << (sample * kBlockPixels);
     }
@@ -276,7 +276,7 @@ void runTileStage(const PreparedPass& pass, int tileIndex, const Scratch& scratc
   if (pass.clear) {
     for (TilePlane& plane : planes) {
       fillPixels(plane.colors, kTilePixels, *pass.clear);
-      fillRow(plane.depths, splat(1.0f), kTilePixels);
+      fillRow(plane.depths, splat(0.0f), kTilePixels);
     }
   } else {
     std::copy_n(savedPlanes(), planes.size(), planes.begin());

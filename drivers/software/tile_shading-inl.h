@@ -17,7 +17,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace marsh::software::HWY_NAMESPACE {
 
-/// How much deeper a multisampled pixel's `sample` lies than its centre.
+/// The change in depth from a multisampled pixel's centre to its `sample`.
 HWY_INLINE Floats depthToSample(Floats depthStepX, Floats depthStepY, int sample) {
   const glm::vec2 offset = glm::vec2(kSampleOffsets[sample]) / static_cast<float>(1 << kSampleGridBits);
   return depthStepX * splat(offset.x) + depthStepY * splat(offset.y);

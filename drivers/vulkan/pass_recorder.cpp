@@ -43,7 +43,7 @@ void PassRecorder::begin(VkCommandBuffer commands, const Pass& pass, GpuTexture&
   // The target encodes this back to the same bytes.
   const glm::vec4 color = pass.clear.value_or(Color()).toLinear();
   const std::array clears = {VkClearValue{.color = {{color.r, color.g, color.b, color.a}}},
-                             VkClearValue{.depthStencil = {1.0f, 0}}};
+                             VkClearValue{.depthStencil = {0.0f, 0}}};
   const VkRenderPassBeginInfo info{
       .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
       .renderPass = renderPasses_.get({target.format, pass.clear.has_value(), pass.keepDepth}),

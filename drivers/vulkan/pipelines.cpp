@@ -161,7 +161,7 @@ Owned<VkPipeline> Pipelines::compile(const PipelineKey& key) {
   const VkPipelineDepthStencilStateCreateInfo depth{.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
                                                     .depthTestEnable = VK_TRUE,
                                                     .depthWriteEnable = key.state.depthWrite,
-                                                    .depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL};
+                                                    .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
   const VkPipelineColorBlendAttachmentState color = toVulkan(key.state.blend);
   const VkPipelineColorBlendStateCreateInfo blend{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = 1, .pAttachments = &color};

@@ -24,7 +24,9 @@ void main() {
     // Cofactors turn normals like the inverse transpose, but for its sign, and exist for flattened meshes too.
     mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     float handedness = dot(axes[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    surfaceNormal = unit(cofactors * normal) * handedness;
+    vec3 turned = cofactors * normal;
+    // Its length is the square of the scale, which may overflow if it is squared again.
+    surfaceNormal = unit(turned * (handedness / (abs(turned.x) + abs(turned.y) + abs(turned.z) + 1e-37)));
     if (hasTangents) surfaceTangent = vec4(unit(axes * tangent.xyz), tangent.w * handedness);
   }
   surfaceTexCoord = texCoord;

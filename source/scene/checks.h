@@ -5,13 +5,9 @@
 #include <limits>
 
 #include "core/fail.h"
+#include "core/finite.h"
 
 namespace marsh {
-
-inline bool isFinite(const glm::vec3& vector) {
-  // Zero times a value is zero, unless the value is infinite or NaN.
-  return vector.x * 0.0f + vector.y * 0.0f + vector.z * 0.0f == 0.0f;
-}
 
 /// `what` names the call and the argument.
 inline void checkFinite(const char* what, const glm::vec3& vector) {

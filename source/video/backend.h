@@ -23,7 +23,8 @@
 // - Targets hold 8-bit sRGB with premultiplied alpha. Shaders write linear light, and blending is done on it.
 // - A target has 1 or 4 samples for each pixel. Four are in the standard pattern, shaded once at the pixel's centre,
 //   and averaged in linear light wherever the target is read or shown.
-// - The depth test is "less or equal", and depth clears to 1.
+// - Depth is 1 at the near plane and 0 at the far one, which gives a float buffer even precision at every distance.
+//   The test is "greater or equal", and depth clears to 0.
 
 namespace marsh {
 
@@ -35,6 +36,7 @@ inline constexpr std::size_t kVertexAttributeCount = 8;
 inline constexpr std::size_t kInstanceAttributeCount = 3;
 inline constexpr std::size_t kUniformBlockCount = 2;
 inline constexpr std::size_t kTextureSlotCount = 8;
+inline constexpr float kMaxPointSize = 64.0f;
 /// Uniform blocks start at multiples of this, the most that any GPU asks for.
 inline constexpr std::size_t kUniformAlignment = 256;
 

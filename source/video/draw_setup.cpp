@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/fail.h"
+#include "core/finite.h"
 #include "video/builtin_shaders.h"
-#include "video/finite.h"
 #include "video/resource_cache.h"
 #include "video/view_setup.h"
 
@@ -12,8 +12,6 @@ namespace marsh {
 namespace {
 
 using namespace shaders;
-
-constexpr float kMaxPointSize = 64.0f;
 
 MaterialUniforms packNumbers(const Material& material) {
   if (!isFinite(material.baseColor) || !isFinite(glm::vec4(material.emissive, material.alphaCutoff)) ||

@@ -8,7 +8,7 @@
 #include <array>
 #include <optional>
 
-#include "video/finite.h"
+#include "core/finite.h"
 
 namespace marsh {
 namespace {

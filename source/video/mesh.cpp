@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "core/fail.h"
+#include "core/finite.h"
 #include "video/backend.h"
-#include "video/finite.h"
 
 namespace marsh {
 namespace {

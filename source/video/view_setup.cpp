@@ -5,8 +5,8 @@
 #include <glm/matrix.hpp>
 
 #include "core/fail.h"
+#include "core/finite.h"
 #include "video/baked_lighting.h"
-#include "video/finite.h"
 #include "video/light_uniforms.h"
 
 namespace marsh {
@@ -26,12 +26,15 @@ void setUpCamera(const View& view, ViewSetup& setup) {
   if (!isFinite(uniforms.cameraPosition)) fail("setView: the view matrix has no inverse");
   uniforms.cameraBackward = glm::normalize(axes[2]);
 
-  uniforms.viewProjection = glm::dmat4(view.projection) * glm::dmat4(rotation);
-  for (int column = 0; column < 4; ++column) uniforms.viewProjection[column].y *= -1.0f;
+  const glm::dmat4 viewProjection = glm::dmat4(view.projection) * glm::dmat4(rotation);
+  for (int column = 0; column < 4; ++column) {
+    const glm::dvec4& clip = viewProjection[column];
+    uniforms.viewProjection[column] = glm::dvec4(clip.x, -clip.y, clip.w - clip.z, clip.w);
+  }
 
   const bool perspective = view.projection[2][3] != 0.0f;
   uniforms.perspective = perspective ? 1.0f : 0.0f;
-  setup.depthAxis = glm::row(uniforms.viewProjection, perspective ? 3 : 2);
+  setup.depthAxis = glm::row(viewProjection, perspective ? 3 : 2);
   setup.mirrored = glm::determinant(rotation) * glm::determinant(glm::dmat2(view.projection)) < 0.0;
   uniforms.handedness = setup.mirrored ? -1.0f : 1.0f;
 }

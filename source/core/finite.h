@@ -2,15 +2,16 @@
 
 #include <marshlight/core/geometry.h>
 
+#include <glm/geometric.hpp>
+
 #include <cmath>
 
 namespace marsh {
 
 template <glm::length_t Length, class T>
 bool isFinite(const glm::vec<Length, T>& vector) {
-  bool finite = true;
-  for (glm::length_t index = 0; index < Length; ++index) finite &= std::isfinite(vector[index]);
-  return finite;
+  // Zero times a value is zero, unless the value is infinite or NaN.
+  return glm::dot(vector, glm::vec<Length, T>(0)) == 0;
 }
 
 inline bool isFinite(const glm::mat4& matrix) {
