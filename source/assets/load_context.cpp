@@ -2,6 +2,8 @@
 
 #include <marshlight/io/file_system.h>
 
+#include <ranges>
+
 #include "core/fail.h"
 #include "io/reference_finder.h"
 #include "io/uri.h"
@@ -25,12 +27,23 @@ std::optional<ByteSpan> LoadContext::readReference(std::string_view reference, R
   if (isDataUri(reference)) return embeddedFiles_.emplace_back(decodeDataUri(reference));
   const std::optional<MountedFile> file = finder_->find(reference, kind);
   if (!file) return {};
-  const auto [entry, isNew] = referencedFiles_.try_emplace(file->identify());
-  if (isNew) {
-    entry->second = file->read();
-    addToBudgets(entry->second);
+  std::optional<std::vector<std::uint8_t>>& bytes = referencedFiles_[file->identify()];
+  if (!bytes) addToBudgets(bytes.emplace(file->read()));
+  return *bytes;
+}
+
+void LoadContext::noteReference(std::string_view reference, ReferenceKind kind) {
+  if (isDataUri(reference)) return;
+  try {
+    if (const auto file = finder_->find(reference, kind)) referencedFiles_.try_emplace(file->identify());
+  } catch (const Error& error) {
+    warn(error.what());
   }
-  return entry->second;
+}
+
+std::vector<std::string> LoadContext::getReferencedFiles() const {
+  const auto names = std::views::keys(referencedFiles_);
+  return {names.begin(), names.end()};
 }
 
 void LoadContext::warn(std::string message) {

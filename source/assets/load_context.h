@@ -49,6 +49,10 @@ class LoadContext {
   /// The bytes of a data URI or of a file, which live as long as this object. Nothing if the file is not found.
   std::optional<ByteSpan> readReference(std::string_view reference, ReferenceKind kind);
 
+  /// Adds the file that `reference` names to getReferencedFiles(), without reading it.
+  void noteReference(std::string_view reference, ReferenceKind kind);
+  [[nodiscard]] std::vector<std::string> getReferencedFiles() const;
+
   /// Any thread may warn. A repeated message is kept once.
   void warn(std::string message);
   [[nodiscard]] const std::set<std::string>& getWarnings() const { return warnings_; }
@@ -61,7 +65,7 @@ class LoadContext {
 
   std::vector<std::uint8_t> modelFile_;
   std::unique_ptr<ReferenceFinder> finder_;
-  std::map<std::string, std::vector<std::uint8_t>> referencedFiles_;
+  std::map<std::string, std::optional<std::vector<std::uint8_t>>> referencedFiles_;
   std::vector<std::vector<std::uint8_t>> embeddedFiles_;
   std::mutex warningsMutex_;
   std::set<std::string> warnings_;

@@ -28,6 +28,7 @@ ModelData loadModelData(const FileSystem& files, std::string_view path, JobPool&
   } catch (const Error& error) {
     throw Error(describe(path, error.what()));
   }
+  model.referencedFiles = context.getReferencedFiles();
   for (const std::string& warning : context.getWarnings()) logger.log(LogLevel::Warning, describe(path, warning));
   return model;
 } catch (const std::bad_alloc&) {

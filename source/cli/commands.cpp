@@ -45,11 +45,15 @@ BenchReport runBench(Stage& stage, int frames) {
 
 void render(const Arguments& arguments) {
   Stage stage(arguments, getDeviceParameters(arguments, true));
+  stage.drawFrame();
+  const Image picture = stage.savePicture();
+  if (!arguments.file) return;
   if (stage.getDevice().getSceneManager().getBounds().isEmpty()) {
     complain(fmt::format("warning: {} has nothing to draw", *arguments.file));
+  } else if (arguments.device.driver != DriverType::Null &&
+             std::ranges::adjacent_find(picture.getPixels(), std::not_equal_to()) == picture.getPixels().end()) {
+    complain(fmt::format("warning: the picture is all one colour; {} may face away from the camera", *arguments.file));
   }
-  stage.drawFrame();
-  stage.savePicture();
 }
 
 void view(const Arguments& arguments) {

@@ -16,17 +16,6 @@ std::filesystem::path toPath(const std::string& utf8) {
   return std::u8string(utf8.begin(), utf8.end());
 }
 
-bool isTextureOf(const ModelNode& model, const std::string& path) {
-  if (model.getTextures().empty() || !FileSystem().exists(path)) return false;
-  try {
-    const Image image = loadImage(FileSystem(), path);
-    return std::ranges::any_of(model.getTextures(),
-                               [&](const ModelTexture& used) { return used.texture->getImage() == image; });
-  } catch (const Error&) {
-    return false;
-  }
-}
-
 }  // namespace
 
 CreationParameters getDeviceParameters(const Arguments& arguments, bool headless) {
@@ -69,8 +58,10 @@ void Stage::drawFrame() {
   driver.endScene();
 }
 
-void Stage::savePicture() {
-  savePng(device_->getVideoDriver().readPixels(), *arguments_.output);
+Image Stage::savePicture() {
+  Image picture = device_->getVideoDriver().readPixels();
+  savePng(picture, *arguments_.output);
+  return picture;
 }
 
 void Stage::useModelCamera(std::size_t index) {
@@ -86,15 +77,19 @@ void Stage::useModelCamera(std::size_t index) {
 
 void Stage::refuseToOverwriteInput() const {
   const std::string& output = *arguments_.output;
-  const auto holdsOutput = [&](const std::string& folder) {
+  const auto isOutput = [&](const std::filesystem::path& path) {
     std::error_code missing;
-    return std::filesystem::equivalent(toPath(folder) / toPath(*arguments_.file), toPath(output), missing);
+    return std::filesystem::equivalent(path, toPath(output), missing);
+  };
+  const auto holdsOutput = [&](const std::string& folder) {
+    return isOutput(toPath(folder) / toPath(*arguments_.file));
   };
   if (holdsOutput("") || std::ranges::any_of(arguments_.mounts, holdsOutput)) {
     throw Error(fmt::format("{}: the output would overwrite the input; choose another name", output));
   }
-  if (isTextureOf(*model_, output)) {
-    throw Error(fmt::format("{}: the output would overwrite a texture of the input; choose another name", output));
+  if (std::ranges::any_of(model_->getReferencedFiles(), isOutput, toPath)) {
+    throw Error(
+        fmt::format("{}: the output would overwrite a texture or buffer of the input; choose another name", output));
   }
 }
 

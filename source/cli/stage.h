@@ -22,7 +22,7 @@ class Stage {
 
   void drawFrame();
   /// Writes the last frame to the output.
-  void savePicture();
+  Image savePicture();
 
  private:
   void useModelCamera(std::size_t index);

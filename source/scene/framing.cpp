@@ -113,16 +113,20 @@ Box computeTightBounds(SceneContents& scene) {
 Framing findFraming(SceneContents& scene, const glm::dmat3& orientation, const Lens& lens, Size picture) {
   const Box bounds = computeTightBounds(scene);
   const glm::dvec3 center = (glm::dvec3(bounds.min) + glm::dvec3(bounds.max)) / 2.0;
+  // Far from the origin, a float holds the bounds and the camera's position only to within this.
+  const double rounding = glm::length(center) * std::numeric_limits<float>::epsilon() / 2.0;
   const double diagonal = glm::distance(glm::dvec3(bounds.min), glm::dvec3(bounds.max));
-  // A single point has no size to go by.
-  if (diagonal == 0.0) return {center, std::max(1.0, glm::length(center) * 1e-3)};
 
   const glm::dvec2 slope =
       glm::dvec2(static_cast<double>(picture.width) / picture.height, 1.0) * (std::tan(lens.fieldOfView / 2.0) * kFill);
   Wedges wedges = fitWedges(scene, orientation, center, lens.orthographic ? glm::dvec2(0.0) : slope);
   const glm::dvec2 distances = wedges.halfGap / slope;
   const double clearance = (lens.orthographic ? 0.0 : std::max(wedges.front, 0.0)) + diagonal * 0.01;
-  const double distance = std::max({distances.x, distances.y, clearance});
+  // A single point has no size to go by.
+  if (diagonal == 0.0 && std::max(distances.x, distances.y) < rounding * 1e-3 + 1e-30) {
+    return {center, std::max(1.0, glm::length(center) * 1e-3)};
+  }
+  const double distance = std::max({distances.x, distances.y, clearance}) + rounding / std::min(slope.x, slope.y);
   // Along the side with room to spare, the scene fills a narrower wedge, and is centred in that one.
   if (!lens.orthographic) wedges = fitWedges(scene, orientation, center, glm::max(wedges.halfGap, 0.0) / distance);
   return {center + orientation * glm::dvec3(wedges.middle, 0.0), distance};

@@ -34,6 +34,7 @@ class ModelNode::Builder {
   Builder(ModelNode& model, ModelData& data) : model_(model), data_(data) {}
 
   void build() {
+    model_.referencedFiles_ = std::move(data_.referencedFiles);
     for (MeshData& mesh : data_.meshes) meshes_.push_back(Mesh::create(std::move(mesh)));
     for (ModelData::Texture& texture : data_.textures) {
       model_.textures_.push_back({std::move(texture.name), Texture::create(std::move(texture.image))});

@@ -101,6 +101,19 @@ TEST_F(Gltf, LeavesOutDirectionsThatItCannotUse) {
   EXPECT_EQ(warnings, std::vector<std::string>{"model.glb: NORMAL data that is not finite was left out"});
 }
 
+TEST_F(Gltf, ZeroesTextureCoordinatesThatAreNotFinite) {
+  set("attributes/TEXCOORD_0", addAccessor<float>(2, {1, 2, NAN, 3, 4, 5}));
+  EXPECT_EQ(loadMesh().texCoords, (std::vector<glm::vec2>{{1, 2}, {0, 0}, {4, 5}}));
+  EXPECT_EQ(warnings, std::vector<std::string>{"model.glb: TEXCOORD_0 data that is not finite was set to 0"});
+}
+
+TEST_F(Gltf, WarnsOfTheExtensionsThatItIgnores) {
+  set("/extensionsUsed", R"(["KHR_materials_unlit", "KHR_materials_sheen", "ACME_fur"])");
+  EXPECT_EQ(listCorners(load()), triangle);
+  ASSERT_EQ(warnings.size(), 1U);
+  EXPECT_TRUE(warnings[0].ends_with("not supported: KHR_materials_sheen, ACME_fur")) << warnings[0];
+}
+
 TEST_F(Gltf, SkipsPrimitivesThatDrawNothing) {
   set("/meshes/0/primitives/1", R"({"attributes": {"NORMAL": 0}})");
   set("/meshes/0/primitives/2", R"({"attributes": {"POSITION": 1}})");

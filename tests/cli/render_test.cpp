@@ -55,6 +55,8 @@ TEST_F(Render, NeverOverwritesItsInput) {
   writeVariant("skin.gltf", R"("paint"}],)", R"("paint", "emissiveTexture": {"index": 0}}],
                "textures": [{"source": 0}], "images": [{"uri": "skin.png"}],)");
   EXPECT_TRUE(run({"render", "skin.gltf", "-o", "skin.png"}).is(1, {"skin.png", "texture"}));
+  writeVariant("spare.gltf", R"("paint"}],)", R"("paint"}], "images": [{"uri": "skin.png"}],)");
+  EXPECT_TRUE(run({"render", "spare.gltf", "-o", "skin.png"}).is(1, {"skin.png", "texture"}));
   EXPECT_EQ(read("skin.png"), skin);
   for (int time = 0; time < 2; ++time) EXPECT_TRUE(run({"render", "skin.gltf", "-o", "again.png"}).is(0));
 }

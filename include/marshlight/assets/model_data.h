@@ -80,6 +80,8 @@ struct ModelData {
   /// The nodes of the file's default scene.
   std::vector<Node> nodes{};
   std::vector<Animation> animations{};
+  /// The other files that it refers to and that exist, whether they were needed or not.
+  std::vector<std::string> referencedFiles{};
 };
 
 }  // namespace marsh

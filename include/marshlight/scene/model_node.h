@@ -32,6 +32,8 @@ class ModelNode : public Node {
   [[nodiscard]] const std::vector<ModelAnimation>& getAnimations() const { return animations_; }
   [[nodiscard]] const std::vector<Ref<Material>>& getMaterials() const { return materials_; }
   [[nodiscard]] const std::vector<ModelTexture>& getTextures() const { return textures_; }
+  /// The other files that the model refers to, used or not. One on the disk has its full path.
+  [[nodiscard]] const std::vector<std::string>& getReferencedFiles() const { return referencedFiles_; }
 
  private:
   class Builder;
@@ -42,6 +44,7 @@ class ModelNode : public Node {
   std::vector<ModelAnimation> animations_;
   std::vector<Ref<Material>> materials_;
   std::vector<ModelTexture> textures_;
+  std::vector<std::string> referencedFiles_;
 };
 
 }  // namespace marsh

@@ -132,7 +132,7 @@ void Accessor::applySparse(const Selection& selection, std::vector<T>& values) c
 }
 
 template <class T>
-std::vector<T> Accessor::readIfFinite(const Selection& selection) const {
+std::vector<T> Accessor::readUnchecked(const Selection& selection) const {
   if (std::cmp_not_equal(componentCount_, kComponentCount<T>)) {
     refuse(fmt::format("has the wrong type: {} components where {} are needed", componentCount_, kComponentCount<T>));
   }
@@ -143,27 +143,24 @@ std::vector<T> Accessor::readIfFinite(const Selection& selection) const {
   if (values.empty()) return values;
   convert(dense_, 0, selection.elements.empty() ? nullptr : selection.elements.data(), std::span(values));
   applySparse(selection, values);
-  if constexpr (!kIsInteger<T>) {
-    if (!areFinite(values)) return {};
-  }
   return values;
 }
 
 template <class T>
 std::vector<T> Accessor::read(const Selection& selection) const {
-  std::vector<T> values = readIfFinite<T>(selection);
-  if (values.size() != selection.count) refuse("holds a number that is not finite");
+  std::vector<T> values = readUnchecked<T>(selection);
+  if (!kIsInteger<T> && !areFinite(values)) refuse("holds a number that is not finite");
   return values;
 }
 
 template std::vector<std::uint32_t> Accessor::read(const Selection&) const;
 template std::vector<glm::uvec4> Accessor::read(const Selection&) const;
 template std::vector<float> Accessor::read(const Selection&) const;
-template std::vector<glm::vec2> Accessor::read(const Selection&) const;
+template std::vector<glm::vec2> Accessor::readUnchecked(const Selection&) const;
 template std::vector<glm::vec3> Accessor::read(const Selection&) const;
 template std::vector<glm::vec4> Accessor::read(const Selection&) const;
 template std::vector<glm::mat4> Accessor::read(const Selection&) const;
-template std::vector<glm::vec3> Accessor::readIfFinite(const Selection&) const;
-template std::vector<glm::vec4> Accessor::readIfFinite(const Selection&) const;
+template std::vector<glm::vec3> Accessor::readUnchecked(const Selection&) const;
+template std::vector<glm::vec4> Accessor::readUnchecked(const Selection&) const;
 
 }  // namespace marsh::gltf

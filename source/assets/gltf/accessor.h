@@ -32,9 +32,9 @@ class Accessor {
   /// unsigned integers. `selection` lies within `getCount`. Throws `Error` on a number that is not finite.
   template <class T>
   [[nodiscard]] std::vector<T> read(const Selection& selection) const;
-  /// The same, but empty if a number is not finite.
+  /// The same, but numbers that are not finite are left for the caller.
   template <class T>
-  [[nodiscard]] std::vector<T> readIfFinite(const Selection& selection) const;
+  [[nodiscard]] std::vector<T> readUnchecked(const Selection& selection) const;
 
   /// Throws an `Error` that names this accessor.
   [[noreturn]] void refuse(std::string_view cause) const;

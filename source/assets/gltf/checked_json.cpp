@@ -158,13 +158,13 @@ void checkVersion(Json& root) {
   if (!least.is_null() && least != "2.0") fail("it needs glTF version {}, but only 2.0 is supported", least.dump());
 }
 
-void checkExtensions(Json& root) {
+std::string listUnsupported(const Json& extensions) {
   std::string unsupported;
-  for (const Json& extension : root["extensionsRequired"]) {
+  for (const Json& extension : extensions) {
     const std::string name = extension.is_string() ? extension.get<std::string>() : extension.dump();
     if (std::ranges::count(kSupportedExtensions, name) == 0) unsupported += (unsupported.empty() ? "" : ", ") + name;
   }
-  if (!unsupported.empty()) fail("it requires an extension that is not supported: {}", unsupported);
+  return unsupported.substr(0, 4 * kMaxQuoteLength);
 }
 
 template <class T>
@@ -183,10 +183,12 @@ std::optional<T> take(Json& object, const char* key) {
 CheckedJson checkJson(std::string_view text) {
   Json root = parse(text);
   checkVersion(root);
-  checkExtensions(root);
+  if (const std::string required = listUnsupported(root["extensionsRequired"]); !required.empty()) {
+    fail("it requires an extension that is not supported: {}", required);
+  }
+  CheckedJson checked{.ignoredExtensions = listUnsupported(root["extensionsUsed"])};
   Checker(root).check(root, describeSchema(), {});
 
-  CheckedJson checked;
   for (Json& buffer : root["buffers"]) {
     checked.buffers.push_back({take<std::string>(buffer, "uri"), *take<std::size_t>(buffer, "byteLength")});
   }

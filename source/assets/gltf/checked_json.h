@@ -26,6 +26,8 @@ struct CheckedJson {
   std::string text{};
   std::vector<BufferEntry> buffers{};
   std::vector<ImageEntry> images{};
+  /// Those that the file uses and that are not supported, with commas between them.
+  std::string ignoredExtensions{};
 };
 
 /// Also refuses other versions of glTF, and required extensions that are not supported.

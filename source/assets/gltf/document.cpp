@@ -48,6 +48,12 @@ Document::Document(LoadContext& loadContext) : context(loadContext) {
   CheckedJson json = checkJson(container.json);
   model = parseModel(json.text);
   images = std::move(json.images);
+  for (const ImageEntry& image : images) {
+    if (image.uri) context.noteReference(*image.uri, ReferenceKind::Image);
+  }
+  if (!json.ignoredExtensions.empty()) {
+    context.warn("it may look wrong, since an extension that it uses is not supported: " + json.ignoredExtensions);
+  }
 
   std::vector<ByteSpan> buffers;
   buffers.reserve(json.buffers.size());

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "assets/finite.h"
 #include "assets/gltf/document.h"
 #include "core/fail.h"
+#include "core/finite.h"
 
 namespace marsh::gltf {
 namespace {
@@ -132,10 +134,6 @@ void PrimitiveReader::readIndices() {
 }
 
 void PrimitiveReader::readAttributes(const TexCoordSets& sets) {
-  const auto readTexCoords = [&](int set) {
-    const auto accessor = findAttribute(primitive_.attributes, fmt::format("TEXCOORD_{}", set));
-    return accessor ? accessor->read<glm::vec2>(vertices_) : std::vector<glm::vec2>();
-  };
   mesh_.positions = positions_.read<glm::vec3>(vertices_);
   mesh_.normals = readDirections<glm::vec3>("NORMAL");
   if (!mesh_.normals.empty()) mesh_.tangents = readDirections<glm::vec4>("TANGENT");
@@ -150,9 +148,22 @@ template <class T>
 std::vector<T> PrimitiveReader::readDirections(const std::string& name) const {
   const auto accessor = findAttribute(primitive_.attributes, name);
   if (!accessor) return {};
-  std::vector<T> directions = accessor->readIfFinite<T>(vertices_);
-  if (directions.empty()) document_.context.warn(fmt::format("{} data that is not finite was left out", name));
-  return directions;
+  std::vector<T> directions = accessor->readUnchecked<T>(vertices_);
+  if (areFinite(directions)) return directions;
+  document_.context.warn(fmt::format("{} data that is not finite was left out", name));
+  return {};
+}
+
+/// Unwrapping a triangle with no area leaves NaN too.
+std::vector<glm::vec2> PrimitiveReader::readTexCoords(int set) const {
+  const auto accessor = findAttribute(primitive_.attributes, fmt::format("TEXCOORD_{}", set));
+  if (!accessor) return {};
+  std::vector<glm::vec2> coordinates = accessor->readUnchecked<glm::vec2>(vertices_);
+  if (!areFinite(coordinates)) {
+    std::ranges::replace_if(coordinates, [](const glm::vec2& point) { return !isFinite(point); }, glm::vec2(0.0f));
+    document_.context.warn(fmt::format("TEXCOORD_{} data that is not finite was set to 0", set));
+  }
+  return coordinates;
 }
 
 std::vector<glm::vec4> PrimitiveReader::readColors() const {

@@ -36,6 +36,7 @@ class PrimitiveReader {
   void readAttributes(const TexCoordSets& sets);
   template <class T>
   std::vector<T> readDirections(const std::string& name) const;
+  [[nodiscard]] std::vector<glm::vec2> readTexCoords(int set) const;
   [[nodiscard]] std::vector<glm::vec4> readColors() const;
 
   const Document& document_;

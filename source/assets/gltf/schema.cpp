@@ -103,9 +103,11 @@ Rule describeMaterials() {
 
 Rule describeSamplers() {
   const auto wrap = [](std::string_view key) { return choice(key, {"33071", "33648", "10497"}); };
-  return objects("samplers", kShortList,
-                 {choice("magFilter", {"9728", "9729"}),
-                  choice("minFilter", {"9728", "9729", "9984", "9985", "9986", "9987"}), wrap("wrapS"), wrap("wrapT")});
+  // Some exporters write their minFilter as the magFilter too.
+  const auto filter = [](std::string_view key) {
+    return choice(key, {"9728", "9729", "9984", "9985", "9986", "9987"});
+  };
+  return objects("samplers", kShortList, {filter("magFilter"), filter("minFilter"), wrap("wrapS"), wrap("wrapT")});
 }
 
 Rule describeCameras() {

@@ -15,14 +15,18 @@ Wrap toWrap(int code) {
   return code == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::Mirror : Wrap::Repeat;
 }
 
+Filter toFilter(int code) {
+  const bool isNearest = code == TINYGLTF_TEXTURE_FILTER_NEAREST ||
+                         code == TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_NEAREST ||
+                         code == TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_LINEAR;
+  return isNearest ? Filter::Nearest : Filter::Linear;
+}
+
 Sampler toSampler(const tinygltf::Sampler& source) {
   Sampler sampler{.wrapU = toWrap(source.wrapS), .wrapV = toWrap(source.wrapT)};
-  if (source.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST) sampler.magFilter = Filter::Nearest;
+  sampler.magFilter = toFilter(source.magFilter);
+  sampler.minFilter = toFilter(source.minFilter);
   const auto isAnyOf = [&](auto... codes) { return ((source.minFilter == codes) || ...); };
-  if (isAnyOf(TINYGLTF_TEXTURE_FILTER_NEAREST, TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_NEAREST,
-              TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_LINEAR)) {
-    sampler.minFilter = Filter::Nearest;
-  }
   if (isAnyOf(TINYGLTF_TEXTURE_FILTER_NEAREST, TINYGLTF_TEXTURE_FILTER_LINEAR)) sampler.mipFilter = MipFilter::None;
   if (isAnyOf(TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_NEAREST, TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_NEAREST)) {
     sampler.mipFilter = MipFilter::Nearest;
