@@ -123,7 +123,7 @@ def read_flags(root: Path, build: str) -> dict[Path, list[str]]:
     listing = root / build / "compile_commands.json"
     database = json.loads(listing.read_text(encoding="utf-8")) if listing.is_file() else []
     commands = {Path(entry["file"]): shlex.split(entry["command"]) for entry in database}
-    return {file: command[1 : command.index("-o")] for file, command in commands.items() if file.suffix == ".cpp"}
+    return {file: command[1:command.index("-o")] for file, command in commands.items() if file.suffix == ".cpp"}
 
 
 def make_units(root: Path, files: list[Path], version: str) -> list[Unit]:

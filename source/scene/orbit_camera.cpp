@@ -71,7 +71,7 @@ void OrbitCamera::setAngles(float yaw, float pitch) {
 }
 
 bool OrbitCamera::handleEvent(const Event& event) {
-  if (!isFinite({event.position, event.wheel.y})) return false;
+  if (!isFinite(glm::vec3{event.position, event.wheel.y})) return false;
   switch (event.type) {
     case EventType::MouseDown:
       drag_ = Drag{event.button, event.position};
