@@ -74,8 +74,10 @@ class Agreement : public testing::TestWithParam<Scene> {
                                                       : MARSHLIGHT_SAMPLES "/models/FlightHelmet/FlightHelmet.gltf";
   }
 
-  static Image render(Device& device) {
+  static Image render(Device& device, int msaa = 1) {
     VideoDriver& driver = device.getVideoDriver();
+    driver.setMsaa(msaa);
+    device.getSceneManager().clear();
     if (GetParam().draw) return test::render(GetParam(), driver, kSize);
     driver.resize(kSize);
     driver.beginScene();
@@ -99,8 +101,9 @@ TEST_P(Agreement, SoftwareMatchesOpenGLAndVulkan) {
 }
 
 TEST_P(Agreement, SoftwareIsTheSameOnAnyThreadsAndInstructionSet) {
-  const Image expected =
-      render(*openDevice({.driver = DriverType::Software, .threads = 1, .simd = SimdLevel::Baseline}));
+  const Ref<Device> plainest = openDevice({.driver = DriverType::Software, .threads = 1, .simd = SimdLevel::Baseline});
+  const Image expected = render(*plainest);
+  const Image multisampled = render(*plainest, 4);
   for (const int threads : {2, 7}) {
     EXPECT_TRUE(isNear(render(*openDevice({.driver = DriverType::Software, .threads = threads})), expected, 0))
         << threads;
@@ -114,6 +117,7 @@ TEST_P(Agreement, SoftwareIsTheSameOnAnyThreadsAndInstructionSet) {
       continue;
     }
     EXPECT_TRUE(isNear(render(*device), expected, 0)) << toString(simd);
+    EXPECT_TRUE(isNear(render(*device, 4), multisampled, 0)) << toString(simd);
   }
 }
 
