@@ -127,19 +127,11 @@ class alignas(64) Interpolator {
 
  private:
   static constexpr std::size_t kInstanceRows = 4 * kInstanceAttributeCount;
-  /// Rows of planes_. The last three are each the three members of a Shares.
-  enum PlaneRow : std::uint8_t {
-    kOriginX,
-    kOriginY,
-    kFrontFacing,
-    kDepth,
-    kDepthStepX,
-    kDepthStepY,
-    kStepX,
-    kStepY = kStepX + 3,
-    kAtOrigin = kStepY + 3,
-    kPlaneRows = kAtOrigin + 3
-  };
+  enum PlaneRow : std::uint8_t { kOriginX, kOriginY, kFrontFacing, kDepth, kDepthStepX, kDepthStepY, kStepX };
+  /// From kStepX on, three rows hold the members of a Shares.
+  static constexpr std::size_t kStepY = kStepX + 3;
+  static constexpr std::size_t kAtOrigin = kStepY + 3;
+  static constexpr std::size_t kPlaneRows = kAtOrigin + 3;
 
   struct Varying {
     Row first, second, third;

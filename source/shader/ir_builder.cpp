@@ -35,10 +35,8 @@ std::optional<std::uint32_t> Builder::knownBits(ValueId id) const {
 std::optional<ValueId> Builder::simplify(Op op, const std::vector<ValueId>& operands) {
   const ValueId first = operands.front();
   const ValueId last = operands.back();
-  const ValueId yes = truth(true);
-  const ValueId no = truth(false);
   if (op == Op::Not) {
-    if (first == yes || first == no) return truth(first == no);
+    if (knownBits(first)) return truth(first == truth(false));
     if (program_.values[first].op == Op::Not) return program_.values[first].operands[0];
   } else if (op == Op::And || op == Op::Or) {
     const ValueId neutral = truth(op == Op::And);
@@ -49,12 +47,17 @@ std::optional<ValueId> Builder::simplify(Op op, const std::vector<ValueId>& oper
     if (first == number(1.0f)) return last;
     if (last == number(1.0f)) return first;
   } else if (op == Op::Select) {
-    if (first == no || operands[1] == last) return last;
-    if (first == yes) return operands[1];
-    if (operands[1] == yes) return apply(Op::Or, {first, last});
-    if (operands[1] == no) return apply(Op::And, {apply(Op::Not, {first}), last});
-    if (last == no) return apply(Op::And, {first, operands[1]});
+    return simplifySelect(first, operands[1], last);
   }
+  return std::nullopt;
+}
+
+std::optional<ValueId> Builder::simplifySelect(ValueId condition, ValueId ifTrue, ValueId ifFalse) {
+  if (condition == truth(false) || ifTrue == ifFalse) return ifFalse;
+  if (condition == truth(true)) return ifTrue;
+  if (ifTrue == truth(true)) return apply(Op::Or, {condition, ifFalse});
+  if (ifTrue == truth(false)) return apply(Op::And, {apply(Op::Not, {condition}), ifFalse});
+  if (ifFalse == truth(false)) return apply(Op::And, {condition, ifTrue});
   return std::nullopt;
 }
 

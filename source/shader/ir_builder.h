@@ -55,6 +55,7 @@ class Builder {
   [[nodiscard]] bool varies(ValueId id) const { return program_.values[id].varying; }
   [[nodiscard]] Type typeOf(ValueId id) const { return program_.values[id].type; }
   std::optional<ValueId> simplify(Op op, const std::vector<ValueId>& operands);
+  std::optional<ValueId> simplifySelect(ValueId condition, ValueId ifTrue, ValueId ifFalse);
   Block inScope(const Code& code);
   void under(ValueId condition, const Code& code);
   ValueId addVariable(ValueId region, ValueId first, ValueId second, bool varying);

@@ -86,6 +86,7 @@ class Emitter {
       return fmt::format("loadUniform<{}>({} + hn::GetLane({}))", type, address, offset);
     }
     std::vector<std::string> operands;
+    operands.reserve(value.operands.size());
     for (const ValueId operand : value.operands) operands.push_back(vector(operand));
     return fmt::format("{}({})", functionOf(value.op), fmt::join(operands, ", "));
   }
@@ -167,6 +168,7 @@ class Emitter {
     } else if (access.op != Op::MayDiscard) {
       if (std::ranges::find_first_of(run, access.operands) != run.end()) emitRun(run);
       std::vector<std::string> rows;
+      rows.reserve(access.operands.size());
       for (const ValueId operand : access.operands) rows.push_back(row(operand));
       if (access.op == Op::Output) {
         line("batch.outputs[{}] = {};", access.index, rows[0]);

@@ -67,7 +67,7 @@ void attachRenderbuffer(GLenum attachment, GLenum format, Size size) {
 
 class PlainGl final : public Contender {
  public:
-  PlainGl(const LitObjects& scene, Size size) : Contender("Plain GL"), scene_(scene), size_(size) {
+  PlainGl(LitObjects scene, Size size) : Contender("Plain GL"), scene_(std::move(scene)), size_(size) {
     context_->makeCurrent();
     createTarget();
     createProgram();
