@@ -105,7 +105,9 @@ def check_batch(units: list[Unit]) -> list[str]:
             joined.flush()
             if not run_tidy(units, [joined.name, "--", "-iquote", str(first.file.parent), *first.flags]):
                 return []
-    return [run_tidy([unit], [str(unit.file), *(["--", *unit.flags] if unit.flags else ["-p", BUILD])]) for unit in units]
+    return [
+        run_tidy([unit], [str(unit.file), *(["--", *unit.flags] if unit.flags else ["-p", BUILD])]) for unit in units
+    ]
 
 
 def make_batches(units: list[Unit]) -> list[list[Unit]]:

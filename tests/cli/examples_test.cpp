@@ -26,7 +26,7 @@ using Examples = ProgramTest;
 
 TEST_F(Examples, ModelDrawsTheFileThatItIsGiven) {
   EXPECT_TRUE(capture(findExample("model"), {"model.gltf", "--headless", "--driver", "software"}) ==
-              render({"model.gltf"}));
+              render({"model.gltf", "--msaa", "1"}));
 }
 
 TEST_F(Examples, ExplainWhatIsWrong) {

@@ -10,12 +10,12 @@ TEST_F(Viewer, SavesWhatRenderDrawsAfterItsFrames) {
   Process viewer(
       {kTool, "view", "--size", "320x200", "--driver", "software", "--frames", "3", "-o", folder / "view.png"});
   ASSERT_EQ(viewer.wait(), 0);
-  EXPECT_TRUE(loadImage(FileSystem(), folder / "view.png") == render({"--size", "320x200"}));
+  EXPECT_TRUE(loadImage(FileSystem(), folder / "view.png") == render({"--msaa", "1", "--size", "320x200"}));
 }
 
 TEST_F(Viewer, RedrawsForTheMouseAndAResizeAndClosesOnEscape) {
-  const Image framed = render({"--size", "320x200"});
-  const Image resized = render({"--size", "200x300"});
+  const Image framed = render({"--msaa", "1", "--size", "320x200"});
+  const Image resized = render({"--msaa", "1", "--size", "200x300"});
   Desktop desktop;
   desktop.startWindowManager();
   Process viewer({kTool, "view", "--size", "320x200", "--driver", "software"});

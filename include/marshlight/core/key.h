@@ -24,7 +24,7 @@ enum class Key : std::uint8_t {
 
 /// A key by its place on the keyboard, whatever the layout. The names are those of a US keyboard, and the numbers are
 /// USB HID usages of the keyboard page. A usage that has no name here is valid too.
-enum class Scancode : std::uint8_t {
+enum class Scancode : std::uint8_t {  // NOLINT(readability-enum-initial-value): usages come in runs.
   // clang-format off
   Unknown,
   A = 4, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
