@@ -10,6 +10,8 @@
 namespace marsh::x11 {
 namespace {
 
+constexpr std::chrono::milliseconds kQuietTime{50};
+
 /// Xlib ties an input method to the process's LC_CTYPE as it is when the method opens, and only a UTF-8 one can type
 /// every character. No other category changes, and this one is put back.
 class Utf8Locale {
@@ -37,8 +39,8 @@ std::size_t skipCharacters(const std::string& text, std::size_t offset, int coun
   return offset;
 }
 
-InputMethod& getOwner(XPointer pointer) {
-  return *reinterpret_cast<InputMethod*>(pointer);
+InputMethod& getOwner(void* pointer) {
+  return *static_cast<InputMethod*>(pointer);
 }
 
 }  // namespace
@@ -75,7 +77,7 @@ void InputMethod::open() {
 
 // The callbacks only take notes, since a receiver's exception must not pass through Xlib.
 void InputMethod::createContext() {
-  const auto self = reinterpret_cast<XPointer>(this);
+  auto* const self = reinterpret_cast<XPointer>(this);
   XIMCallback lost{self, [](XIM, XPointer owner, XPointer) {
                      getOwner(owner).method_ = nullptr;
                      getOwner(owner).context_ = nullptr;
@@ -89,6 +91,7 @@ void InputMethod::createContext() {
   XIMCallback draw{self, [](XIM, XPointer owner, XPointer change) {
                      getOwner(owner).edit(*reinterpret_cast<XIMPreeditDrawCallbackStruct*>(change));
                    }};
+  // NOLINTNEXTLINE(readability-non-const-parameter): Xlib sets the signature.
   XIMCallback move{self, [](XIM, XPointer owner, XPointer data) {
                      const auto* caret = reinterpret_cast<XIMPreeditCaretCallbackStruct*>(data);
                      if (caret->direction == XIMAbsolutePosition)
@@ -109,9 +112,12 @@ void InputMethod::createContext() {
 
 void InputMethod::setActive(bool active, Rect caret) {
   if (active_ && !active) abandonComposition();
-  active_ = active;
   caret_ = caret;
-  updateContext();
+  if (std::exchange(active_, active) == active) {
+    sendCaretIfQuiet();
+  } else {
+    updateContext();
+  }
 }
 
 void InputMethod::updateContext() {
@@ -121,14 +127,24 @@ void InputMethod::updateContext() {
     x_.XUnsetICFocus(context_);
     return;
   }
-  if (isServer_) {
-    XPoint spot{static_cast<short>(caret_.x), static_cast<short>(caret_.y + caret_.height)};
-    XVaNestedList attributes = x_.XVaCreateNestedList(0, XNSpotLocation, &spot, nullptr);
-    x_.XSetICValues(context_, XNPreeditAttributes, attributes, nullptr);
-    x_.XFree(attributes);
-  }
+  if (isServer_) sendCaret();
   // With no window manager, keys come without the focus.
   if (!isServer_ || device_.getInput().hasFocus()) x_.XSetICFocus(context_);
+}
+
+void InputMethod::sendCaret() {
+  XPoint spot{static_cast<short>(caret_.x), static_cast<short>(caret_.y + caret_.height)};
+  XVaNestedList attributes = x_.XVaCreateNestedList(0, XNSpotLocation, &spot, nullptr);
+  x_.XSetICValues(context_, XNPreeditAttributes, attributes, nullptr);
+  x_.XFree(attributes);
+  sentCaret_ = caret_;
+}
+
+// Xlib shelves a callback that comes during XSetICValues until the server's next message, and uim sends no more of a
+// composition until it has the answer. XIM cannot ask whether the server has finished, so silence stands for that.
+void InputMethod::sendCaretIfQuiet() {
+  if (!active_ || !isServer_ || !context_ || caret_ == sentCaret_) return;
+  if (Clock::now() - lastExchange_ >= kQuietTime && x_.XPending(x_.getDisplay()) == 0) sendCaret();
 }
 
 void InputMethod::abandonComposition() {
@@ -145,18 +161,27 @@ void InputMethod::edit(const XIMPreeditDrawCallbackStruct& change) {
     composition_.replace(first, end - first, text && text->length > 0 ? text->string.multi_byte : "");
   }
   compositionCaret_ = change.caret;
-  compositionChanged_ = true;
 }
 
 bool InputMethod::filter(XEvent& event) {
   const bool isKey = event.type == KeyPress || event.type == KeyRelease;
   // The server has gone, and Xlib's own method takes over.
   if (isKey && active_ && isServer_ && !context_) updateContext();
-  const bool taken = method_ && (active_ || !isKey) && x_.XFilterEvent(&event, 0);
-  if (std::exchange(compositionChanged_, false)) {
-    device_.postEvent({.type = EventType::TextComposition,
-                       .text = composition_,
-                       .caret = static_cast<int>(skipCharacters(composition_, 0, compositionCaret_))});
+  if (isKey) sendCaretIfQuiet();
+  bool taken = false;
+  const auto offer = [&] { taken = method_ && (active_ || !isKey) && x_.XFilterEvent(&event, 0); };
+  // Xlib answers the server's messages, though it may have ended since it sent them.
+  if (isServer_ && event.type == ClientMessage) {
+    x_.attempt(offer);
+  } else {
+    offer();
+  }
+  if (taken || event.type == KeyPress) lastExchange_ = Clock::now();
+  const auto caret = static_cast<int>(skipCharacters(composition_, 0, compositionCaret_));
+  if (composition_ != posted_.text || caret != posted_.caret) {
+    posted_.text = composition_;
+    posted_.caret = caret;
+    device_.postEvent(posted_);
   }
   return taken;
 }

@@ -2,6 +2,7 @@
 
 #include <marshlight/device/device.h>
 
+#include <chrono>
 #include <string>
 
 #include "x11/window.h"
@@ -25,9 +26,13 @@ class InputMethod {
   [[nodiscard]] bool isServer() const { return isServer_; }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   void open();
   void createContext();
   void updateContext();
+  void sendCaret();
+  void sendCaretIfQuiet();
   void abandonComposition();
   void edit(const XIMPreeditDrawCallbackStruct& change);
   void postText(XKeyEvent& key);
@@ -40,10 +45,12 @@ class InputMethod {
   bool isServer_ = false;
   bool active_ = false;
   Rect caret_;
+  Rect sentCaret_;
   std::string composition_;
   /// In characters.
   int compositionCaret_ = 0;
-  bool compositionChanged_ = false;
+  Event posted_{.type = EventType::TextComposition};
+  Clock::time_point lastExchange_;
 };
 
 }  // namespace marsh::x11

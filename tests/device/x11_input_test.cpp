@@ -10,6 +10,8 @@
 
 #include <algorithm>
 #include <clocale>
+#include <filesystem>
+#include <optional>
 
 #include "corner_picture.h"
 #include "desktop.h"
@@ -29,7 +31,7 @@ struct X11Input : testing::Test {
     device = createPortDevice<X11Device>({.driver = DriverType::Null, .size = {200, 100}}, joystickFolder);
     device->addEventReceiver([this](const Event& event) {
       events.push_back(event);
-      return true;
+      return false;
     });
     desktop.act({"windowfocus", "--sync", "WINDOW"});
   }
@@ -65,6 +67,97 @@ TEST_F(X11Input, TypesWithoutTheInputMethodThatIsNamed) {
   device->startTextInput();
   desktop.act({"key", "a"});
   EXPECT_EQ(await(EventType::TextInput).text, "a");
+}
+
+/// A Korean desktop with uim as its XIM server, and a program that never calls setlocale.
+struct X11InputMethod : X11Input {
+  using Lines = std::vector<std::string>;
+
+  void SetUp() override {
+    if (!std::filesystem::exists("/usr/bin/uim-xim") || !std::filesystem::exists("/usr/share/uim/byeoru.scm"))
+      GTEST_SKIP() << "uim-xim and uim-byeoru are not installed";
+    // uim serves only installed locales that have a language. Any UTF-8 locale will do under that name.
+    std::filesystem::create_directory_symlink("/usr/lib/locale/C.utf8", home / "ko_KR.UTF-8");
+    server.emplace(
+        test::Command{"env", "XDG_RUNTIME_DIR=" + home / "", "LIBUIM_VANILLA=2", "uim-xim", "--engine=byeoru"});
+    x11::Connection x;
+    ASSERT_TRUE(test::eventually([&] { return !x.getProperty(x.getRoot(), x.getAtom("XIM_SERVERS")).words.empty(); }));
+    open();
+    await(EventType::FocusGained);
+    device->startTextInput();
+    device->setTextInputRect({10, 10, 2, 16});
+    // This turns Hangul on.
+    desktop.act({"key", "shift+space"});
+    await(EventType::KeyUp);
+  }
+
+  void TearDown() override { device = nullptr; }
+
+  /// Presses keys, and takes the presses and the text up to the line `last`. A bar is a composition's caret.
+  Lines type(test::Command keys, const std::string& last) {
+    keys.insert(keys.begin(), "key");
+    desktop.act(keys);
+    return collect(last);
+  }
+
+  Lines collect(const std::string& last) {
+    Lines lines;
+    runUntil(*device, [&] {
+      for (Event& event : std::exchange(events, {})) {
+        if (event.type == EventType::KeyDown) lines.emplace_back(event.key == Key::Enter ? "Enter" : "another key");
+        if (event.type == EventType::TextInput) lines.push_back("text " + event.text);
+        if (event.type == EventType::TextComposition) lines.push_back(event.text.insert(event.caret, "|"));
+      }
+      return std::ranges::find(lines, last) != lines.end();
+    });
+    return lines;
+  }
+
+  test::ScratchFolder home;
+  test::ScopedVariable locales{"LOCPATH", (home / "").c_str()};
+  test::ScopedVariable locale{"LC_ALL", "ko_KR.UTF-8"};
+  test::ScopedVariable modifiers{"XMODIFIERS", "@im=uim"};
+  std::optional<test::Process> server;
+};
+
+TEST_F(X11InputMethod, ComposesAndCommitsOnceAndKeepsTheKeysThatItUses) {
+  EXPECT_STREQ(std::setlocale(LC_ALL, nullptr), "C");
+  EXPECT_EQ(type({"g"}, "ㅎ|"), Lines{"ㅎ|"});
+  EXPECT_EQ(type({"k"}, "하|"), Lines{"하|"});
+  EXPECT_EQ(type({"s"}, "한|"), Lines{"한|"});
+  EXPECT_EQ(type({"BackSpace"}, "하|"), Lines{"하|"});
+  EXPECT_EQ(type({"f"}, "할|"), Lines{"할|"});
+  // This method commits at Enter, and then hands the key back.
+  EXPECT_EQ(type({"Return"}, "Enter"), (Lines{"|", "text 할", "Enter"}));
+  EXPECT_TRUE(runUntil(*device, [&] { return !device->getInput().isKeyDown(Key::Enter); }));
+}
+
+TEST_F(X11InputMethod, GoesOnComposingWhileTheProgramMovesTheCaret) {
+  device->addEventReceiver([this, x = 10](const Event& event) mutable {
+    if (event.type == EventType::TextComposition || event.type == EventType::TextInput)
+      device->setTextInputRect({++x, 10, 2, 16});
+    return false;
+  });
+  ASSERT_EQ(type({"g"}, "ㅎ|"), Lines{"ㅎ|"});
+  ASSERT_EQ(type({"k"}, "하|"), Lines{"하|"});
+  ASSERT_EQ(type({"s"}, "한|"), Lines{"한|"});
+  ASSERT_EQ(type({"r"}, "ㄱ|"), (Lines{"|", "text 한", "ㄱ|"}));
+  ASSERT_EQ(type({"m"}, "그|"), Lines{"그|"});
+}
+
+TEST_F(X11InputMethod, StoppingTextInputDropsTheCompositionAndFreesTheKeys) {
+  type({"g"}, "ㅎ|");
+  device->stopTextInput();
+  EXPECT_EQ(type({"k", "Return"}, "Enter"), (Lines{"|", "another key", "Enter"}));
+  device->startTextInput();
+  EXPECT_EQ(type({"r"}, "ㄱ|"), Lines{"ㄱ|"});
+}
+
+TEST_F(X11InputMethod, TypingGoesOnAfterTheServerEnds) {
+  type({"g"}, "ㅎ|");
+  server.reset();
+  EXPECT_EQ(collect("|"), Lines{"|"});
+  EXPECT_EQ(type({"a"}, "text a"), (Lines{"another key", "text a"}));
 }
 
 TEST_F(X11Input, FollowsTheDesktopsScale) {
