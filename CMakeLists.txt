@@ -9,6 +9,7 @@ set(MARSHLIGHT_DEVICE ${native_device} CACHE STRING "The platform device built b
 option(MARSHLIGHT_BUILD_TOOL "Build the marshlight tool" ON)
 option(MARSHLIGHT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(MARSHLIGHT_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(MARSHLIGHT_INSTALL "Install the headers, the library and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(MARSHLIGHT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -43,7 +44,8 @@ add_library(Marshlight::Marshlight ALIAS marshlight_engine)
 set_target_properties(marshlight_engine PROPERTIES OUTPUT_NAME marshlight POSITION_INDEPENDENT_CODE ON)
 target_compile_features(marshlight_engine PUBLIC cxx_std_20)
 target_include_directories(marshlight_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(marshlight_engine PUBLIC glm::glm PRIVATE marshlight_internal)
+target_link_libraries(marshlight_engine PUBLIC glm::glm PRIVATE $<BUILD_INTERFACE:marshlight_internal>
+                      fmt::fmt Threads::Threads)
 
 include(cmake/HostPrograms.cmake)
 include(cmake/MarshlightShaders.cmake)
@@ -55,6 +57,9 @@ foreach(folder IN ITEMS source/core source/io source/assets source/shader source
   add_subdirectory(${folder})
 endforeach()
 
+if(MARSHLIGHT_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 if(MARSHLIGHT_BUILD_TOOL)
   add_subdirectory(source/cli)
 endif()

@@ -7,7 +7,7 @@ from pathlib import Path
 ROWS = [
     ["cli"],
     ["factory"],
-    ["x11", "win32", "headless"],
+    ["x11", "win32", "sdl", "headless"],
     ["common"],
     ["device"],
     ["scene"],
@@ -18,6 +18,7 @@ ROWS = [
     ["core"],
 ]
 DEPTH = {module: depth for depth, row in enumerate(ROWS) for module in row}
+CONCRETE = ("x11", "win32", "sdl", "headless", "opengl", "vulkan", "software", "null")
 LAYERED_FOLDERS = ("include/marshlight", "source", "devices", "drivers", "media")
 UMBRELLA = "marshlight/marshlight.h"
 
@@ -51,7 +52,7 @@ def find_fault(file: Path, module: str, header: str) -> str | None:
         return "a public header may not include a private one"
     if target != module and DEPTH[target] <= DEPTH[module]:
         return f"{target} is not below {module}"
-    if module != "factory" and target != module and target in ("x11", "win32", "headless", "opengl", "vulkan", "software", "null"):
+    if module != "factory" and target != module and target in CONCRETE:
         return "only the factory may name a concrete device or driver"
     return None
 

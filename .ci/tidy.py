@@ -19,6 +19,7 @@ from pathlib import Path
 
 TIDY = "clang-tidy-19"
 BUILD = "build/release"
+SDL_BUILD = "build/sdl"
 WINDOWS_BUILD = "build/windows"
 WINDOWS_FLAGS = ["--target=x86_64-w64-mingw32", "-fsized-deallocation"]
 BATCH_SIZE = 12
@@ -130,7 +131,8 @@ def read_flags(root: Path, build: str) -> dict[Path, list[str]]:
 
 def make_units(root: Path, files: list[Path], version: str) -> list[Unit]:
     """A file is checked for Windows if only that build has it, and for both systems if it tells them apart."""
-    native, windows = read_flags(root, BUILD), read_flags(root, WINDOWS_BUILD)
+    native = read_flags(root, SDL_BUILD) | read_flags(root, BUILD)
+    windows = read_flags(root, WINDOWS_BUILD)
     units: list[Unit] = []
     for file in files:
         path = root / file

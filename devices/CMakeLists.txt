@@ -1,5 +1,5 @@
 if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${MARSHLIGHT_DEVICE}/${MARSHLIGHT_DEVICE}_device.h)
-  message(FATAL_ERROR "MARSHLIGHT_DEVICE is '${MARSHLIGHT_DEVICE}', but the platform devices are x11 and win32")
+  message(FATAL_ERROR "MARSHLIGHT_DEVICE is '${MARSHLIGHT_DEVICE}', but the platform devices are x11, win32 and sdl")
 endif()
 string(TOUPPER ${MARSHLIGHT_DEVICE} device)
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/source/factory/create_device.cpp TARGET_DIRECTORY marshlight_engine
@@ -33,13 +33,21 @@ if(MARSHLIGHT_DEVICE STREQUAL "win32")
 endif()
 
 marshlight_use_header(X11/Xlib.h libx11-dev)
+target_sources(marshlight_engine PRIVATE common/x11/clipboard.cpp common/x11/connection.cpp common/x11/scale_watcher.cpp
+                                         common/x11/selection.cpp common/x11/window_state.cpp)
+
+if(MARSHLIGHT_DEVICE STREQUAL "sdl")
+  add_subdirectory(sdl)
+  return()
+endif()
+
 marshlight_use_header(X11/extensions/XShm.h libxext-dev)
 marshlight_use_header(X11/extensions/XInput2.h libxi-dev)
 marshlight_use_header(X11/extensions/Xrandr.h libxrandr-dev)
 marshlight_use_header(X11/Xcursor/Xcursor.h libxcursor-dev)
 marshlight_use_header(GL/glx.h libglx-dev)
-target_sources(marshlight_engine PRIVATE x11/connection.cpp x11/glx_context.cpp x11/presenter.cpp
+target_sources(marshlight_engine PRIVATE x11/glx_context.cpp x11/presenter.cpp
                                          x11/vulkan_surface.cpp x11/window.cpp x11/x11_device.cpp)
-target_sources(marshlight_engine PRIVATE common/linux_joysticks.cpp x11/clipboard.cpp x11/cursors.cpp x11/drop_target.cpp
+target_sources(marshlight_engine PRIVATE common/linux_joysticks.cpp x11/cursors.cpp x11/drop_target.cpp
                                          x11/extended_input.cpp x11/input_method.cpp x11/keyboard.cpp x11/monitors.cpp
-                                         x11/pointer.cpp x11/scale_watcher.cpp x11/selection.cpp)
+                                         x11/pointer.cpp)

@@ -9,6 +9,10 @@ option(MARSHLIGHT_TEST_THREADS_ONLY "Build only what the tests of threads need, 
 
 add_library(marshlight_vulkan_validation OBJECT support/vulkan_validation.cpp)
 
+add_library(marshlight_test_build_folder STATIC support/build_folder.cpp)
+target_include_directories(marshlight_test_build_folder INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(marshlight_test_build_folder PRIVATE MARSHLIGHT_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+
 # Makes the program NAME_tests from the sources that follow.
 function(marshlight_add_tests name)
   add_executable(${name}_tests ${ARGN})
@@ -17,7 +21,7 @@ function(marshlight_add_tests name)
   target_compile_definitions(${name}_tests PRIVATE MARSHLIGHT_SAMPLES="${MARSHLIGHT_SAMPLES}")
   target_link_libraries(${name}_tests PRIVATE Marshlight::Marshlight marshlight_internal GTest::gtest_main)
   set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${MARSHLIGHT_TEST_OPTIONS})
-  target_link_libraries(${name}_tests PRIVATE marshlight_vulkan_validation)
+  target_link_libraries(${name}_tests PRIVATE marshlight_test_build_folder marshlight_vulkan_validation)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300
                        FAIL_REGULAR_EXPRESSION "Validation [EWP][a-zA-Z ]+: ")
 endfunction()

@@ -2,6 +2,8 @@
 
 #include <EGL/egl.h>
 
+#include <utility>
+
 #include "common/shared_library.h"
 
 namespace marsh {
@@ -20,6 +22,16 @@ bool releaseCurrentGlxContext() {
   if (!glx) return false;
   void* display = glx->get<void* (*)()>("glXGetCurrentDisplay")();
   return display && glx->get<int (*)(void*, unsigned long, void*)>("glXMakeCurrent")(display, 0, nullptr);
+}
+
+ContextGetter findContextGetter(const void* current) {
+  for (const auto& [name, function] :
+       {std::pair{kEglLibrary, "eglGetCurrentContext"}, std::pair{kGlxLibrary, "glXGetCurrentContext"}}) {
+    const auto library = SharedLibrary::findLoaded(name);
+    if (!library || !current) continue;
+    if (const auto getter = library->get<ContextGetter>(function); getter() == current) return getter;
+  }
+  return nullptr;
 }
 
 }  // namespace marsh

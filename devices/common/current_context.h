@@ -11,4 +11,8 @@ inline constexpr const char* kGlxLibrary = "libGL.so.1";
 bool releaseCurrentEglContext();
 bool releaseCurrentGlxContext();
 
+using ContextGetter = void* (*)();
+/// The function of EGL or GLX that gives this thread's context, which is `current`. Null if neither has it.
+ContextGetter findContextGetter(const void* current);
+
 }  // namespace marsh

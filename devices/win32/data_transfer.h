@@ -1,6 +1,6 @@
 #pragma once
 
-#include "win32/event_queue.h"
+#include "common/event_queue.h"
 #include "win32/message_window.h"
 
 // What other programs hand over: the clipboard's text, and dropped files.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/event_queue.h"
 #include "win32/controller.h"
-#include "win32/event_queue.h"
 #include "win32/message_window.h"
 
 namespace marsh::win32 {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "win32/event_queue.h"
+#include "common/event_queue.h"
 #include "win32/message_window.h"
 
 namespace marsh::win32 {

@@ -35,7 +35,7 @@ struct Win32Device::Parts {
 
   [[nodiscard]] bool isAlive() const { return own ? own->window.get() != nullptr : IsWindow(window) != FALSE; }
 
-  win32::EventQueue events;
+  EventQueue events;
   /// Null where the window is the host's.
   std::unique_ptr<win32::TopWindow> own;
   HWND window;

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "common/x11/selection.h"
 #include "io/uri.h"
-#include "x11/selection.h"
 
 namespace marsh::x11 {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <span>
-#include <string>
 #include <utility>
 
 #include "common/current_context.h"

@@ -5,7 +5,7 @@
 #include <array>
 #include <optional>
 
-#include "x11/connection.h"
+#include "common/x11/connection.h"
 
 namespace marsh::x11 {
 

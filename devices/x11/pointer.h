@@ -2,7 +2,7 @@
 
 #include <marshlight/device/device.h>
 
-#include "x11/xlib.h"
+#include "common/x11/xlib.h"
 
 namespace marsh::x11 {
 

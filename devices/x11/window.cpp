@@ -3,18 +3,10 @@
 #include <X11/Xatom.h>
 #include <marshlight/assets/image.h>
 
-#include <algorithm>
-
 #include "core/fail.h"
 
 namespace marsh::x11 {
 namespace {
-
-using namespace std::string_view_literals;
-
-constexpr const char* kFullscreen = "_NET_WM_STATE_FULLSCREEN";
-constexpr const char* kWide = "_NET_WM_STATE_MAXIMIZED_HORZ";
-constexpr const char* kTall = "_NET_WM_STATE_MAXIMIZED_VERT";
 
 /// The screen's default visual where it has 8 bits a channel, since drivers serve that one best.
 XVisualInfo chooseVisual(const Connection& x) {
@@ -39,17 +31,12 @@ TopWindow::TopWindow(const CreationParameters& parameters) : size_(parameters.si
   } else {
     create(parameters);
   }
+  state_.emplace(x_, id_);
 }
 
 void TopWindow::adopt(Window window) {
   id_ = window;
-  XWindowAttributes attributes{};
-  // Each connection has a mask of its own, so the host still gets these events.
-  const bool exists = x_.attempt([&] {
-    x_.XSelectInput(x_.getDisplay(), id_, StructureNotifyMask | ExposureMask);
-    x_.XGetWindowAttributes(x_.getDisplay(), id_, &attributes);
-  });
-  if (!exists) fail("the X server has no nativeWindow {:#x}; call XSync after making it", window);
+  const XWindowAttributes attributes = watchHostWindow(x_, id_);
   if (attributes.c_class != InputOutput || attributes.visual->c_class != TrueColor) {
     fail("the nativeWindow {:#x} has no true-colour visual", window);
   }
@@ -79,7 +66,7 @@ void TopWindow::create(const CreationParameters& parameters) {
   hints.input = True;
   x_.XSetWMHints(display, id_, &hints);
   x_.XSetWMProtocols(display, id_, &deleteWindow_, 1);
-  x_.setBytes(id_, XA_WM_CLASS, XA_STRING, "marshlight\0Marshlight\0"sv);
+  setWindowClass(x_, id_);
   setSizeHints(!resizable_);
   setCaption(parameters.caption);
   x_.sync();
@@ -106,39 +93,20 @@ void TopWindow::setCaption(const std::string& caption) {
 
 void TopWindow::requestSize(Size size) {
   requestedSize_ = size;
-  setSizeHints(!resizable_ && state_ != WindowState::Fullscreen);
+  setSizeHints(!resizable_ && getState() != WindowState::Fullscreen);
   x_.XResizeWindow(x_.getDisplay(), id_, size.width, size.height);
   x_.sync();
 }
 
 void TopWindow::requestState(WindowState state) {
-  constexpr unsigned long kFromApplication = 1;
-  const auto setFlags = [&](bool on, Atom first, Atom second) {
-    x_.sendMessage(x_.getRoot(), id_, "_NET_WM_STATE", {on ? 1UL : 0UL, first, second, kFromApplication});
-  };
-  const bool mayBeHidden =
-      std::exchange(requestedState_, state) == WindowState::Minimized || state_ == WindowState::Minimized;
-  if (state == WindowState::Minimized) {
-    x_.XIconifyWindow(x_.getDisplay(), id_, visual_.screen);
-  } else {
-    if (mayBeHidden) {
-      x_.XMapWindow(x_.getDisplay(), id_);
-      x_.sendMessage(x_.getRoot(), id_, "_NET_ACTIVE_WINDOW", {kFromApplication});
-    }
-    // Window managers keep a window of fixed size from filling the screen.
-    setSizeHints(!resizable_ && state == WindowState::Normal);
-    setFlags(state == WindowState::Fullscreen, x_.getAtom(kFullscreen), 0);
-    if (state != WindowState::Fullscreen)
-      setFlags(state == WindowState::Maximized, x_.getAtom(kWide), x_.getAtom(kTall));
-  }
-  x_.XFlush(x_.getDisplay());
+  // Window managers keep a window of fixed size from filling the screen.
+  if (state != WindowState::Minimized) setSizeHints(!resizable_ && state == WindowState::Normal);
+  state_->request(state);
 }
 
 void TopWindow::observe(const XEvent& event) {
   if (event.type == GenericEvent || event.xany.window != id_) return;
-  if (event.type == PropertyNotify && (event.xproperty.atom == icccmState_ || event.xproperty.atom == ewmhState_)) {
-    state_ = readState();
-  }
+  state_->observe(event);
   if (event.type == ConfigureNotify) size_ = {event.xconfigure.width, event.xconfigure.height};
   if (event.type == DestroyNotify) destroyed_ = true;
 }
@@ -146,15 +114,6 @@ void TopWindow::observe(const XEvent& event) {
 bool TopWindow::isCloseRequest(const XEvent& event) const {
   return event.type == ClientMessage && event.xclient.message_type == protocols_ &&
          static_cast<Atom>(event.xclient.data.l[0]) == deleteWindow_;
-}
-
-WindowState TopWindow::readState() const {
-  const auto icccm = x_.getProperty(id_, icccmState_).words;
-  if (!icccm.empty() && icccm[0] == IconicState) return WindowState::Minimized;
-  const auto flags = x_.getProperty(id_, ewmhState_).words;
-  const auto has = [&](const char* flag) { return std::ranges::count(flags, x_.getAtom(flag)) > 0; };
-  if (has(kFullscreen)) return WindowState::Fullscreen;
-  return has(kWide) && has(kTall) ? WindowState::Maximized : WindowState::Normal;
 }
 
 void TopWindow::setSizeHints(bool fixed) {

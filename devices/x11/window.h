@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "x11/connection.h"
+#include "common/x11/window_state.h"
 
 namespace marsh::x11 {
 
@@ -21,7 +21,7 @@ class TopWindow {
   [[nodiscard]] const XVisualInfo& getVisual() const { return visual_; }
   /// As the last event that was passed to `observe` gave it.
   [[nodiscard]] Size getSize() const { return size_; }
-  [[nodiscard]] WindowState getState() const { return state_; }
+  [[nodiscard]] WindowState getState() const { return state_->get(); }
   /// False once another program has destroyed the window or the server has gone. It does not wait for news.
   [[nodiscard]] bool isAlive();
 
@@ -38,19 +38,15 @@ class TopWindow {
   void create(const CreationParameters& parameters);
   void adopt(Window window);
   void setSizeHints(bool fixed);
-  [[nodiscard]] WindowState readState() const;
 
   Connection x_;
   XVisualInfo visual_{};
   Atom protocols_ = x_.getAtom("WM_PROTOCOLS");
   Atom deleteWindow_ = x_.getAtom("WM_DELETE_WINDOW");
-  Atom icccmState_ = x_.getAtom("WM_STATE");
-  Atom ewmhState_ = x_.getAtom("_NET_WM_STATE");
   Window id_ = 0;
   Size size_;
   Size requestedSize_ = size_;
-  WindowState state_ = WindowState::Normal;
-  WindowState requestedState_ = WindowState::Normal;
+  std::optional<WindowStateTracker> state_;
   bool resizable_;
   bool destroyed_ = false;
 };

@@ -1,8 +1,9 @@
 #include "x11/x11_device.h"
 
 #include "common/linux_joysticks.h"
+#include "common/x11/clipboard.h"
+#include "common/x11/scale_watcher.h"
 #include "core/fail.h"
-#include "x11/clipboard.h"
 #include "x11/cursors.h"
 #include "x11/drop_target.h"
 #include "x11/extended_input.h"
@@ -12,7 +13,6 @@
 #include "x11/monitors.h"
 #include "x11/pointer.h"
 #include "x11/presenter.h"
-#include "x11/scale_watcher.h"
 #include "x11/vulkan_surface.h"
 #include "x11/window.h"
 

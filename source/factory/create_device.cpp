@@ -9,6 +9,9 @@
 #ifdef MARSHLIGHT_DEVICE_WIN32
 #include "win32/win32_device.h"
 using PlatformDevice = marsh::Win32Device;
+#elif defined(MARSHLIGHT_DEVICE_SDL)
+#include "sdl/sdl_device.h"
+using PlatformDevice = marsh::SdlDevice;
 #else
 #include "x11/x11_device.h"
 using PlatformDevice = marsh::X11Device;

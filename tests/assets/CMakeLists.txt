@@ -3,9 +3,8 @@ set(MARSHLIGHT_ASSIMP_MODELS /usr/share/assimp/models CACHE PATH "The models of 
 
 marshlight_add_tests(assets gltf_builder.cpp gltf_damage_test.cpp gltf_files_test.cpp gltf_geometry_test.cpp
                      gltf_scene_test.cpp image_test.cpp)
-target_link_libraries(assets_tests PRIVATE nlohmann_json::nlohmann_json PkgConfig::FILE_FORMATS)
-target_compile_definitions(assets_tests PRIVATE MARSHLIGHT_ASSIMP_MODELS="${MARSHLIGHT_ASSIMP_MODELS}"
-                                                MARSHLIGHT_TEST_LOCALES="${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(assets_tests PRIVATE nlohmann_json::nlohmann_json PkgConfig::MARSHLIGHT_FORMATS)
+target_compile_definitions(assets_tests PRIVATE MARSHLIGHT_ASSIMP_MODELS="${MARSHLIGHT_ASSIMP_MODELS}")
 
 # Few machines have a locale with a decimal comma installed. The test skips if this fails.
 if(NOT EXISTS ${CMAKE_CURRENT_BINARY_DIR}/comma/LC_NUMERIC)

@@ -6,6 +6,7 @@
 
 #include "assets/bytes.h"
 #include "assets/gltf_builder.h"
+#include "support/build_folder.h"
 #include "support/expect_error.h"
 #include "support/scratch_folder.h"
 
@@ -63,7 +64,7 @@ TEST_F(Gltf, AMissingImageGivesOneWarningAndHarmlessPlaceholders) {
 TEST_F(Gltf, ADecimalCommaInTheLocaleChangesNothing) {
   set("/nodes/0/translation", "[0.5, 1.25e-1, -2.75]");
   const Bytes file = toGlb();
-  setenv("LOCPATH", MARSHLIGHT_TEST_LOCALES, 1);
+  setenv("LOCPATH", test::inBuildFolder("tests/assets").c_str(), 1);
   if (!std::setlocale(LC_NUMERIC, "comma")) GTEST_SKIP() << "needs Debian's package locales";
   EXPECT_STREQ(std::localeconv()->decimal_point, ",");
   EXPECT_EQ(loadBytes(file).nodes.at(0).position, glm::vec3(0.5f, 0.125f, -2.75f));

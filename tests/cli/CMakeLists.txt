@@ -7,5 +7,5 @@ list(JOIN examples "\",\"" examples)
 
 marshlight_add_tests(cli examples_test.cpp render_test.cpp reports_test.cpp usage_test.cpp view_test.cpp)
 target_link_libraries(cli_tests PRIVATE marshlight_test_desktop nlohmann_json::nlohmann_json)
-target_compile_definitions(cli_tests PRIVATE MARSHLIGHT_BIN="${PROJECT_BINARY_DIR}/bin" MARSHLIGHT_EXAMPLES="${examples}")
+target_compile_definitions(cli_tests PRIVATE MARSHLIGHT_EXAMPLES="${examples}")
 add_dependencies(cli_tests marshlight marshlight_examples)

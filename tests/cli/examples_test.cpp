@@ -4,7 +4,7 @@ namespace marsh::test {
 namespace {
 
 std::string findExample(const std::string& name) {
-  return MARSHLIGHT_BIN "/examples/" + name;
+  return inBuildFolder("bin/examples/" + name);
 }
 
 class EachExample : public ProgramTest, public testing::WithParamInterface<const char*> {};

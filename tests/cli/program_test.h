@@ -9,12 +9,13 @@
 
 #include "device/desktop.h"
 #include "scene/small_model.h"
+#include "support/build_folder.h"
 #include "support/images.h"
 #include "support/scratch_folder.h"
 
 namespace marsh::test {
 
-inline constexpr const char* kTool = MARSHLIGHT_BIN "/marshlight";
+inline const std::string kTool = inBuildFolder("bin/marshlight");
 inline constexpr const char* kFox = MARSHLIGHT_SAMPLES "/models/Fox.glb";
 inline constexpr const char* kHelmet = MARSHLIGHT_SAMPLES "/models/FlightHelmet/FlightHelmet.gltf";
 

@@ -19,10 +19,11 @@ set_tests_properties(FirstProgram.LinksNoWindowOrGraphicsLibrary PROPERTIES
 # These watch the window through a connection of their own, so they do link Xlib.
 find_package(X11 REQUIRED)
 target_sources(marshlight_test_desktop PRIVATE desktop.cpp)
-target_link_libraries(marshlight_test_desktop PUBLIC X11::X11)
-target_compile_definitions(marshlight_test_desktop PUBLIC MARSHLIGHT_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/scratch")
+target_link_libraries(marshlight_test_desktop PUBLIC X11::X11 PRIVATE marshlight_test_build_folder)
 
-marshlight_add_tests(x11 x11_input_test.cpp x11_window_test.cpp)
+marshlight_add_tests(x11 x11_window_test.cpp)
 target_link_libraries(x11_tests PRIVATE marshlight_test_desktop)
-target_compile_definitions(x11_tests PRIVATE MARSHLIGHT_FIRST_PROGRAM="$<TARGET_FILE:first_program>")
+if(MARSHLIGHT_DEVICE STREQUAL "x11")
+  target_sources(x11_tests PRIVATE x11_input_test.cpp)
+endif()
 add_dependencies(x11_tests first_program)

@@ -16,6 +16,7 @@
 
 #include "core/fail.h"
 #include "scoped_variable.h"
+#include "support/build_folder.h"
 
 namespace marsh::test {
 
@@ -125,7 +126,7 @@ void Desktop::stopServer() {
 }
 
 void Desktop::startWindowManager() {
-  const std::string scratch = MARSHLIGHT_SCRATCH;
+  const std::string scratch = inBuildFolder("tests/device/scratch");
   state_->windowManager.emplace(
       Command{"env", "XDG_CONFIG_HOME=" + scratch, "XDG_CACHE_HOME=" + scratch, "openbox", "--sm-disable"});
   const Window root = DefaultRootWindow(state_->display);
@@ -163,7 +164,14 @@ void Desktop::clickClose() const {
 }
 
 Image Desktop::capture() const {
-  const Window window = state_->findWindow();
+  return capture(state_->findWindow());
+}
+
+Image Desktop::captureScreen() const {
+  return capture(DefaultRootWindow(state_->display));
+}
+
+Image Desktop::capture(Window window) const {
   const XWindowAttributes attributes = state_->getAttributes(window);
   Image image({attributes.width, attributes.height});
   XImage* shot = XGetImage(state_->display, window, 0, 0, attributes.width, attributes.height, AllPlanes, ZPixmap);

@@ -55,9 +55,12 @@ class Desktop {
 
   /// The window's pixels as the server has them.
   [[nodiscard]] Image capture() const;
+  [[nodiscard]] Image captureScreen() const;
   [[nodiscard]] std::string getProperty(const char* name) const;
 
  private:
+  [[nodiscard]] Image capture(unsigned long window) const;
+
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -141,7 +141,7 @@ TEST_F(BareMachine, DrawsHeadlessAndNamesTheLibraryForAllElse) {
   EXPECT_EXIT(reportAndExit({.size = kSize, .headless = true}), exited, "^drew rightly$");
   EXPECT_EXIT(reportAndExit({.driver = DriverType::OpenGL, .headless = true}), exited, "opengl.*cannot load libEGL");
   EXPECT_EXIT(reportAndExit({.driver = DriverType::Vulkan, .headless = true}), exited, "vulkan.*cannot load libvulkan");
-  EXPECT_EXIT(reportAndExit({}), exited, "cannot load libX11.*headless");
+  EXPECT_EXIT(reportAndExit({}), exited, "cannot load .*libX11.*headless");
 }
 
 TEST(CreateDevice, SaysSoWhenEglHasNoImplementation) {

@@ -13,12 +13,12 @@
 #include <filesystem>
 #include <optional>
 
+#include "common/x11/connection.h"
 #include "corner_picture.h"
 #include "desktop.h"
 #include "scoped_variable.h"
 #include "support/expect_error.h"
 #include "support/scratch_folder.h"
-#include "x11/connection.h"
 #include "x11/x11_device.h"
 
 namespace marsh {

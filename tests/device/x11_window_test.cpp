@@ -8,6 +8,7 @@
 
 #include "corner_picture.h"
 #include "desktop.h"
+#include "support/build_folder.h"
 #include "support/expect_error.h"
 
 namespace marsh {
@@ -195,7 +196,7 @@ TEST(FirstProgram, ShowsTheFoxAndEndsWhenItIsClosed) {
   if (!std::filesystem::exists(folder + "/Fox.glb")) GTEST_SKIP() << folder << "/Fox.glb is absent";
   Desktop desktop(24, {"-screen", "0", "1400x900x24"});
   desktop.startWindowManager();
-  test::Process program({"env", "-C", folder, MARSHLIGHT_FIRST_PROGRAM});
+  test::Process program({"env", "-C", folder, test::inBuildFolder("bin/tests/first_program")});
   desktop.waitForWindow();
   EXPECT_TRUE(eventually([&] {
     const Image image = desktop.capture();

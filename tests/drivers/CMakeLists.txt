@@ -5,6 +5,5 @@ marshlight_add_tests(drivers agreement_test.cpp allocation_test.cpp canvas.cpp c
                      scenes.cpp software_threads_test.cpp
                      vulkan_memory_test.cpp vulkan_swapchain_test.cpp vulkan_test.cpp waves_test.cpp)
 target_link_libraries(drivers_tests PRIVATE marshlight_environment)
-target_compile_definitions(drivers_tests PRIVATE MARSHLIGHT_GOLDEN="${CMAKE_CURRENT_SOURCE_DIR}/golden"
-                                                 MARSHLIGHT_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_definitions(drivers_tests PRIVATE MARSHLIGHT_GOLDEN="${CMAKE_CURRENT_SOURCE_DIR}/golden")
 target_include_directories(drivers_tests SYSTEM PRIVATE ${MARSHLIGHT_VOLK_INCLUDE_DIR})

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "drivers/scenes.h"
+#include "support/build_folder.h"
 
 namespace marsh::test {
 namespace {
@@ -39,7 +40,7 @@ TEST_P(Golden, IsWhatEveryDriverDraws) {
     const Tolerance found = measure(picture, golden);
     RecordProperty(driver, std::to_string(found.mean) + " " + std::to_string(found.maximum));
     if (found.mean <= scene.tolerance.mean && found.maximum <= scene.tolerance.maximum) continue;
-    const std::string path = MARSHLIGHT_SCRATCH "/" + driver + "-" + scene.name + ".png";
+    const std::string path = inBuildFolder("tests/drivers/" + driver + "-" + scene.name + ".png");
     savePng(picture, path);
     ADD_FAILURE() << path << " differs by " << found.mean << " on average and by " << found.maximum << " at most";
   }

@@ -1,4 +1,4 @@
-#include "x11/scale_watcher.h"
+#include "common/x11/scale_watcher.h"
 
 #include <X11/Xatom.h>
 

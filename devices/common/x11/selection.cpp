@@ -1,4 +1,4 @@
-#include "x11/selection.h"
+#include "common/x11/selection.h"
 
 namespace marsh::x11 {
 namespace {

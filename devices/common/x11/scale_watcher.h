@@ -1,6 +1,6 @@
 #pragma once
 
-#include "x11/connection.h"
+#include "common/x11/connection.h"
 
 namespace marsh::x11 {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "x11/connection.h"
+#include "common/x11/connection.h"
 
 namespace marsh::x11 {
 

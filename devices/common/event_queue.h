@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
-namespace marsh::win32 {
+namespace marsh {
 
-/// Holds events until the device's own `run`. Windows calls a window procedure from many other places: the loop of
-/// another device, the modal loop of a resize, and most calls that change a window.
+/// Holds events until the device's own `run`. Windows and SDL report them from many other places: the loop of another
+/// device, the modal loop of a resize, and most calls that change a window.
 class EventQueue {
  public:
   EventQueue() { events_.reserve(64); }
@@ -31,4 +31,4 @@ class EventQueue {
   std::size_t next_ = 0;
 };
 
-}  // namespace marsh::win32
+}  // namespace marsh

@@ -1,4 +1,4 @@
-#include "x11/clipboard.h"
+#include "common/x11/clipboard.h"
 
 #include <X11/Xatom.h>
 
@@ -7,7 +7,7 @@
 #include <map>
 #include <thread>
 
-#include "x11/selection.h"
+#include "common/x11/selection.h"
 
 namespace marsh::x11 {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "x11/xlib.h"
+#include "common/x11/xlib.h"
 
 namespace marsh::x11 {
 

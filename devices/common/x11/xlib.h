@@ -21,7 +21,7 @@ XErrorConverter XESetWireToError(Display*, int, XErrorConverter);  // NOLINT(rea
 
 namespace marsh::x11 {
 
-/// The functions of libX11 that the device calls.
+/// The functions of libX11 that the devices call.
 struct Xlib {
   SharedLibrary library{"libX11.so.6"};
   MARSH_IMPORT(XAddToExtensionList);
@@ -61,12 +61,14 @@ struct Xlib {
   MARSH_IMPORT(XIconifyWindow);
   MARSH_IMPORT(XInitThreads);
   MARSH_IMPORT(XInternAtom);
+  MARSH_IMPORT(XLowerWindow);
   MARSH_IMPORT(XMapWindow);
   MARSH_IMPORT(XMatchVisualInfo);
   MARSH_IMPORT(XNextEvent);
   MARSH_IMPORT(XOpenDisplay);
   MARSH_IMPORT(XOpenIM);
   MARSH_IMPORT(XPending);
+  MARSH_IMPORT(XPutBackEvent);
   MARSH_IMPORT(XPutImage);
   MARSH_IMPORT(XQueryExtension);
   MARSH_IMPORT(XQueryPointer);

@@ -1,4 +1,4 @@
-#include "x11/connection.h"
+#include "common/x11/connection.h"
 
 #include <poll.h>
 
