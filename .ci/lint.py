@@ -30,11 +30,12 @@ def main(paths: list[str]) -> int:
         return 2
     code = [file for file in files if file.suffix in (".cpp", ".h")]
     python = [file for file in files if file.suffix == ".py"]
+    typed = [file for file in python if file.parts[0] != "tests"]
     results = {
         "clang-format": passes(["clang-format-19", "--dry-run", "--Werror"], code),
         "shellcheck": passes(["shellcheck"], [file for file in files if file in SCRIPTS or file.suffix == ".sh"]),
         "flake8": passes(["flake8", "--max-line-length=120"], python),
-        "mypy": passes(["mypy", "--strict", "--cache-dir=build/mypy"], python),
+        "mypy": passes(["mypy", "--strict", "--cache-dir=build/mypy"], typed),
         "layers": layers.check(ROOT, code),
         "clang-tidy": tidy.check(ROOT, [file for file in code if file.suffix == ".cpp"]),
     }

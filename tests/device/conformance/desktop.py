@@ -66,7 +66,8 @@ def main() -> int:
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="marshlight-desktop-"))
         server = stack.enter_context(running(
-            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1024x768x24", "-dpi", options.dpi],
+            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1024x768x24"]
+            + ["-dpi", options.dpi],
             stdout=subprocess.PIPE))
         assert server.stdout
         number = server.stdout.readline().decode().strip()

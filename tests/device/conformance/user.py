@@ -55,7 +55,8 @@ class User:
         for number in self.read(self.root, "_NET_CLIENT_LIST"):
             window = self.display.create_resource_object("window", number)
             try:
-                if self.read(window, "_NET_WM_NAME") == caption.encode() and window.get_attributes().map_state == X.IsViewable:
+                is_named = self.read(window, "_NET_WM_NAME") == caption.encode()
+                if is_named and window.get_attributes().map_state == X.IsViewable:
                     return window
             except error.BadWindow:
                 continue
