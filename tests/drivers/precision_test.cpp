@@ -55,6 +55,13 @@ TEST_P(Precision, LightsAMeshAtAnyScale) {
   }
 }
 
+TEST_P(Precision, ClipsAPointByItsCentre) {
+  const auto material = unlit();
+  material->pointSize = 8;
+  const Image picture = render({.topology = Topology::Points, .positions = {at(-1, 20), at(1, 40)}}, *material);
+  EXPECT_EQ(countPixels(picture, kWhite), 5 * 8);
+}
+
 MARSHLIGHT_ON_EVERY_DRIVER(Precision);
 
 }  // namespace
