@@ -56,6 +56,8 @@ Swapchain::Swapchain(Instance& instance, Gpu& gpu, Frames& frames, bool vsync)
     }
   }
   for (Owned<VkSemaphore>& semaphore : acquired_) semaphore = makeSemaphore();
+  // Now rather than at the first frame, so that Auto can still turn to another driver.
+  if (rebuild()) screenSize_ = {static_cast<int>(extent_.width), static_cast<int>(extent_.height)};
 }
 
 VkFormat Swapchain::getScreenBlitFormat() const {

@@ -143,7 +143,12 @@ void VideoDriver::endScene() {
   state.executeScreen(false);
   state.lastCounts = state.counts;
   ++state.frameCount;
-  if (!state.screenSize.isEmpty()) state.backend->present();
+  if (state.screenSize.isEmpty()) {
+    // Draws into render targets go on while minimised, and must not pile up.
+    state.backend->finish();
+  } else {
+    state.backend->present();
+  }
   state.resources.collect();
 }
 

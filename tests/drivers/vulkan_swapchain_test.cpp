@@ -174,6 +174,11 @@ TEST_F(VulkanWindow, ShowsTheSameBytesWhetherOrNotItsFormatIsSrgb) {
   EXPECT_TRUE(failsWith([&] { open(); }, {"no sRGB format"}));
 }
 
+TEST_F(VulkanWindow, ThatTakesNoSwapchainIsRefusedAtOnce) {
+  MARSHLIGHT_PATCH(vkCreateSwapchainKHR, [](auto...) { return VK_ERROR_NATIVE_WINDOW_IN_USE_KHR; });
+  EXPECT_TRUE(failsWith([&] { open(); }, {"make a swapchain"}));
+}
+
 TEST_F(VulkanWindow, WaitsForTheMonitorOnlyWithVsyncOrIfItMust) {
   const auto getMode = [&](bool vsync) {
     drawQuarter(*open({16, 16}, {.vsync = vsync}), kRed);

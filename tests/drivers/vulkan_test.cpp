@@ -114,6 +114,20 @@ TEST_F(Vulkan, ASteadyFrameMakesNothingAndWaitsOnlyForTheFrameBeforeLast) {
   EXPECT_EQ(countSlowCalls(3), 0);
 }
 
+TEST_F(Vulkan, DrawsIntoATargetDoNotPileUpWhileMinimised) {
+  int submissions = 0;
+  MARSHLIGHT_PATCH(vkQueueSubmit, [&](auto real, auto... arguments) { return ++submissions, real(arguments...); });
+  const auto driver = open();
+  driver->resize({});
+  const auto target = Texture::createRenderTarget({8, 8});
+  for (int frame = 0; frame < 3; ++frame) {
+    driver->beginScene();
+    driver->setRenderTarget(target);
+    driver->endScene();
+    EXPECT_GT(std::exchange(submissions, 0), 0);
+  }
+}
+
 struct Model {
   const char* name;
   VkPhysicalDeviceType type;
