@@ -79,9 +79,7 @@ GlGeometry createGlGeometry(const GlApi& gl, const GeometryDescription& descript
       gl.glVertexAttribDivisor(kVertexAttributeCount + index, 1);
     }
 
-    // Index 65535 is avoided, since some GPUs always read it as a restart.
-    if (description.vertices.size() / description.stride <= 65535) {
-      const std::vector<std::uint16_t> narrow(description.indices.begin(), description.indices.end());
+    if (const std::vector<std::uint16_t> narrow = description.narrowIndices(); !narrow.empty()) {
       geometry.indexType = GL_UNSIGNED_SHORT;
       fillBuffer(gl, GL_ELEMENT_ARRAY_BUFFER, geometry.buffers[1], std::span(narrow));
     } else {

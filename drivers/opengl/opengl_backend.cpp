@@ -1,22 +1,13 @@
 #include "opengl/opengl_backend.h"
 
-#include <algorithm>
-#include <array>
-#include <cctype>
 #include <utility>
 
 #include "core/fail.h"
 #include "opengl/gl_pass_runner.h"
+#include "video/cpu_renderers.h"
 
 namespace marsh {
 namespace {
-
-bool drawsOnCpu(std::string renderer) {
-  constexpr std::array kCpuRenderers = {"llvmpipe",    "softpipe", "swrast",       "swr (",
-                                        "swiftshader", "software", "basic render", "gdi generic"};
-  std::ranges::transform(renderer, renderer.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return std::ranges::any_of(kCpuRenderers, [&](const char* name) { return renderer.find(name) != std::string::npos; });
-}
 
 // The screen is a framebuffer like any other target, with its top in row 0. So every picture is drawn the same way, and
 // reading it back depends neither on the window's format nor on what covers the window.
@@ -25,7 +16,7 @@ class OpenGLBackend final : public Backend {
   OpenGLBackend(std::unique_ptr<GlContext> context, Logger& logger, GlRenderers accepted)
       : context_(std::move(context)), gl_(*context_), runner_(gl_, geometries_, textures_) {
     const std::string renderer = gl_.getText(GL_RENDERER);
-    if (accepted == GlRenderers::GpuOnly && drawsOnCpu(renderer)) {
+    if (accepted == GlRenderers::GpuOnly && isCpuRenderer(renderer)) {
       fail("OpenGL has no GPU here: {} draws on the CPU", renderer);
     }
     description_ = fmt::format("{}, OpenGL {}", renderer, gl_.getText(GL_VERSION));

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/fail.h"
+#include "video/cpu_renderers.h"
 
 namespace marsh::vulkan {
 namespace {
@@ -17,9 +18,7 @@ auto rank(const Adapter& adapter) {
 
 /// Virtual machines pass on the host's CPU renderers under another device type.
 bool drawsOnCpu(const VkPhysicalDeviceProperties& properties) {
-  const std::string_view name = properties.deviceName;
-  return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU || name.find("llvmpipe") != std::string_view::npos ||
-         name.find("SwiftShader") != std::string_view::npos;
+  return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU || isCpuRenderer(properties.deviceName);
 }
 
 void findQueues(Instance& instance, Adapter& adapter) {

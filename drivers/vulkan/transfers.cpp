@@ -39,11 +39,8 @@ GpuBuffer Transfers::uploadBuffer(Parts parts) {
 
 GpuGeometry Transfers::uploadGeometry(const GeometryDescription& description) {
   std::array parts = {std::as_bytes(description.vertices), std::as_bytes(description.indices)};
-  std::vector<std::uint16_t> narrow;
-  if (description.vertices.size() / description.stride <= UINT16_MAX) {
-    narrow.assign(description.indices.begin(), description.indices.end());
-    parts[1] = std::as_bytes(std::span(narrow));
-  }
+  const std::vector<std::uint16_t> narrow = description.narrowIndices();
+  if (!narrow.empty()) parts[1] = std::as_bytes(std::span(narrow));
   return {.buffer = uploadBuffer(parts),
           .indexOffset = parts[0].size(),
           .indexType = narrow.empty() ? VK_INDEX_TYPE_UINT32 : VK_INDEX_TYPE_UINT16,

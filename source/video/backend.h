@@ -11,6 +11,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/handle_pool.h"
 #include "video/shader_program.h"
@@ -61,6 +62,13 @@ struct GeometryDescription {
   std::span<const float> vertices;
   /// Never empty.
   std::span<const std::uint32_t> indices;
+
+  /// The indices in 16 bits, or nothing if they do not fit. 65535 is avoided, since some GPUs always read it as a
+  /// restart.
+  [[nodiscard]] std::vector<std::uint16_t> narrowIndices() const {
+    if (vertices.size() / stride > 65535) return {};
+    return {indices.begin(), indices.end()};
+  }
 };
 
 enum class TextureFormat : std::uint8_t {
