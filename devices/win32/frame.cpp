@@ -22,7 +22,6 @@ void Frame::setState(WindowState state) {
     ShowWindow(window_, SW_MINIMIZE);
     return;
   }
-  if (state == WindowState::Maximized && (style_ & WS_MAXIMIZEBOX) == 0) return;
   if (IsIconic(window_)) ShowWindow(window_, SW_RESTORE);
   if (state == WindowState::Fullscreen) {
     if (!beforeFullscreen_) beforeFullscreen_ = getPlacement();

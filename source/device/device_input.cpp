@@ -35,6 +35,10 @@ bool DeviceStub::postEvent(const Event& event) {
     // The user's other programs must not be left in this one's display mode.
     if (state.appliedMode) minimizeWindow();
   }
+  // Wayland reports neither minimising nor the return from it.
+  if (tracked.type == EventType::FocusGained && state.expectedState == WindowState::Minimized) {
+    state.expectedState = state.reported.state;
+  }
   if (state.deliver(tracked)) return true;
   if (tracked.type == EventType::CloseRequested) closeDevice();
   return false;

@@ -9,6 +9,8 @@
 #include "win32/message_window.h"
 #include "win32/win32_device.h"
 
+#include <imm.h>
+
 namespace marsh::win32 {
 namespace {
 
@@ -108,6 +110,24 @@ TEST_F(Win32Messages, SurrogatesArePairedAndLoneOnesDropped) {
   device->startTextInput();
   for (const WPARAM unit : {0xd83d, 0xdc22, 0xd83d, 0x61, 0xdc22, 0xe9}) SendMessageW(window, WM_CHAR, unit, 0);
   EXPECT_EQ(run(), "🐢aé");
+}
+
+TEST_F(Win32Messages, AnInputMethodComposesAndThenCommits) {
+  device->startTextInput();
+  SetFocus(window);
+  const HIMC context = ImmGetContext(window);
+  ASSERT_NE(context, nullptr);
+  wchar_t text[] = L"にほん";
+  ASSERT_TRUE(ImmSetCompositionStringW(context, SCS_SETSTR, text, sizeof text - sizeof(wchar_t), nullptr, 0));
+  device->run();
+  ASSERT_FALSE(events.empty());
+  EXPECT_EQ(events.back().type, EventType::TextComposition);
+  EXPECT_EQ(events.back().text, "にほん");
+  EXPECT_EQ(run(), "");
+
+  ImmNotifyIME(context, NI_COMPOSITIONSTR, CPS_COMPLETE, 0);
+  EXPECT_EQ(run(), "にほん");
+  ImmReleaseContext(window, context);
 }
 
 TEST_F(Win32Messages, WhatHappensInTheSizeLoopWaitsForRun) {

@@ -18,7 +18,7 @@ function(marshlight_add_conformance name dpi filter)
            COMMAND ${MARSHLIGHT_DESKTOP_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/desktop.py --dpi ${dpi}
                    ${launcher} $<TARGET_FILE:conformance_tests> --gtest_filter=${filter})
   set_tests_properties(DeviceConformance.${name} PROPERTIES TIMEOUT 600 RESOURCE_LOCK conformance_desktop
-                       FAIL_REGULAR_EXPRESSION "Validation [EWP][a-zA-Z ]+: ")
+                       FAIL_REGULAR_EXPRESSION "Validation [EWP][a-zA-Z ]+: |marshlight: error: ")
 endfunction()
 
 marshlight_add_conformance(AtScaleOne 96 -HighDpi.*)

@@ -157,6 +157,15 @@ TEST_P(Drawing, ReachesTheWindowAfterResizeMinimiseAndFullscreen) {
   EXPECT_TRUE(shows(*device, kScreenSize, {90, 0, 250}));
 }
 
+// Under the sanitizers, this also shows that a window, its context and its swapchain leak nothing.
+TEST_P(Drawing, WorksInOneWindowAfterAnother) {
+  for (std::uint8_t cycle = 0; cycle < 5; ++cycle) {
+    device = nullptr;
+    open({.driver = GetParam(), .size = kWindowSize});
+    ASSERT_TRUE(shows(*device, kWindowSize, {cycle, 2, 3}));
+  }
+}
+
 // A second device stands in for the host application: it owns the window and reads its events.
 TEST_P(Drawing, GoesIntoAHostsWindowWhichStaysTheHosts) {
   open();
