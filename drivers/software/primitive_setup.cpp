@@ -152,9 +152,7 @@ void PrimitiveSetup::addLine(glm::vec4 from, glm::vec4 to) {
 }
 
 void PrimitiveSetup::addPoint(const glm::vec4& position, float size) {
-  // As OpenGL and Vulkan specify, a point is clipped by its centre.
-  const bool isOnScreen = std::max(std::abs(position.x), std::abs(position.y)) <= position.w;
-  if (!isFinite(position) || !isOnScreen || outsidePlanes(position) != 0) return;
+  if (!isFinite(position) || outsidePlanes(position) != 0) return;
   const auto reach = static_cast<int>(std::min(std::max(1.0f, size), kMaxPointSize) * (0.5f * kSubpixels));
   const auto [x, y, depth] = project(position);
   addParallelogram({x - reach, y, depth}, {x + reach, y, depth}, {0, reach});

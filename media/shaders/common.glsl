@@ -23,6 +23,7 @@ layout(constant_id = kLocalLightsBit) const bool hasLocalLights = false;
 layout(constant_id = kNeutralToneMappingBit) const bool hasNeutralToneMapping = false;
 layout(constant_id = kBackFacesBit) const bool hasOnlyBackFaces = false;
 layout(constant_id = kPremultipliedBaseColorBit) const bool hasPremultipliedBaseColor = false;
+layout(constant_id = kPointsBit) const bool drawsPoints = false;
 
 layout(location = 0) VARYING vec3 surfacePosition;
 layout(location = 1) VARYING vec3 surfaceNormal;

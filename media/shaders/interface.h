@@ -50,6 +50,7 @@ const int kLocalLightsBit = 15;
 const int kNeutralToneMappingBit = 16;
 const int kBackFacesBit = 17;               // In place of kDoubleSidedBit: the draw has only the mesh's back faces.
 const int kPremultipliedBaseColorBit = 18;  // The base colour map is a render target.
+const int kPointsBit = 19;
 
 const int kMaxDirectionalLights = 8;
 const int kMaxLocalLights = 128;

@@ -19,6 +19,10 @@ void main() {
   surfacePosition = relative;
   gl_Position = view.viewProjection * vec4(relative, 1.0);
   gl_PointSize = material.pointSize;
+  if (drawsPoints) {
+    // Drivers differ on whether the sides of the view clip a point by its centre, but all clip it by depth.
+    if (max(abs(gl_Position.x), abs(gl_Position.y)) > gl_Position.w) gl_Position = vec4(0.0, 0.0, 2.0, 1.0);
+  }
 
   if (hasNormals) {
     // Cofactors turn normals like the inverse transpose, but for its sign, and exist for flattened meshes too.

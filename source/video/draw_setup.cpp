@@ -38,6 +38,7 @@ class DrawBuilder {
 
   void build(const ViewSetup& view) {
     addBaseColor();
+    enable(kPointsBit, mesh_.topology == Topology::Points);
     pipeline_.cullBackFaces = isSurface() && !material_.doubleSided;
     if (material_.shading == Shading::Unlit || (!isSurface() && mesh_.normals.empty())) {
       pipeline_.program = &unlit;

@@ -121,7 +121,7 @@ TEST_F(Features, PointsAndLinesUseWhatTheirAttributesAllow) {
 
   data.topology = Topology::Points;
   data.normals.clear();
-  EXPECT_TRUE(getBits().empty());
+  EXPECT_EQ(getBits(), std::vector{kPointsBit});
   EXPECT_EQ(pass.draws[0].pipeline.program, &unlit);
   EXPECT_EQ(driver.getStatistics().points, 6u);
 }
