@@ -16,7 +16,6 @@ Scancode translateScancode(int code) {
 }
 
 Key translateKey(SDL_Keycode label, Scancode place) {
-  constexpr SDL_Keycode kLastLatinLetter = 0x2af;
   switch (label) {
     case SDLK_RETURN:
       return Key::Enter;
@@ -32,8 +31,7 @@ Key translateKey(SDL_Keycode label, Scancode place) {
       break;
   }
   if (label & SDLK_SCANCODE_MASK) return getUsKey(translateScancode(label & ~SDLK_SCANCODE_MASK));
-  // On a layout with no Latin letters, shortcuts still work.
-  return label > kLastLatinLetter ? getUsKey(place) : keyFromCharacter(label);
+  return keyFromLabel(label, place);
 }
 
 unsigned getModifierBit(SDL_Keycode label) {

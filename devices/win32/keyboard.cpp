@@ -31,7 +31,7 @@ Key findKey(UINT virtualKey, Scancode scancode) {
   }
   if (virtualKey < VK_OEM_1 || virtualKey > VK_OEM_102) return getUsKey(scancode);
   // The top bit marks a dead key.
-  return keyFromCharacter(LOWORD(MapVirtualKeyW(virtualKey, MAPVK_VK_TO_CHAR)));
+  return keyFromLabel(LOWORD(MapVirtualKeyW(virtualKey, MAPVK_VK_TO_CHAR)), scancode);
 }
 
 UINT findSidedKey(const Message& message, Scancode scancode) {

@@ -84,6 +84,11 @@ Key getUsKey(Scancode scancode) {
   return findPlace(&Place::scancode, scancode).usKey;
 }
 
+Key keyFromLabel(char32_t label, Scancode place) {
+  constexpr char32_t kLastLatinLetter = 0x2af;
+  return label > kLastLatinLetter ? getUsKey(place) : keyFromCharacter(label);
+}
+
 Key keyFromCharacter(char32_t character) {
   if (character >= 'a' && character <= 'z') return offsetKey(Key::A, character - 'a');
   if (character >= 'A' && character <= 'Z') return offsetKey(Key::A, character - 'A');

@@ -21,5 +21,7 @@ Scancode scancodeFromSet1(unsigned code);
 Key getUsKey(Scancode scancode);
 /// The key that is labelled with an ASCII letter of either case, a digit or a sign.
 Key keyFromCharacter(char32_t character);
+/// The same for the key at `place`. On a layout with no Latin letters it keeps its US name, so that shortcuts work.
+Key keyFromLabel(char32_t label, Scancode place);
 
 }  // namespace marsh
