@@ -11,4 +11,6 @@ install(EXPORT Marshlight NAMESPACE Marshlight:: FILE MarshlightTargets.cmake DE
 get_target_property(modules marshlight_engine MARSHLIGHT_FORMAT_MODULES)
 configure_file(cmake/MarshlightConfig.cmake.in package/MarshlightConfig.cmake @ONLY)
 write_basic_package_version_file(package/MarshlightConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/windows/Programs.cmake cmake/windows/utf8.manifest cmake/windows/utf8.rc
+        DESTINATION ${package_folder})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
