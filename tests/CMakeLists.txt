@@ -23,7 +23,7 @@ function(marshlight_add_tests name)
   set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${MARSHLIGHT_TEST_OPTIONS})
   target_link_libraries(${name}_tests PRIVATE marshlight_test_build_folder marshlight_vulkan_validation)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300
-                       FAIL_REGULAR_EXPRESSION "Validation [EWP][a-zA-Z ]+: ")
+                       FAIL_REGULAR_EXPRESSION "Validation [EWP][a-zA-Z ]+: |marshlight: error: ")
 endfunction()
 
 if(MARSHLIGHT_TEST_THREADS_ONLY)

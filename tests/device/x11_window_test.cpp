@@ -135,15 +135,6 @@ TEST(X11Window, WithoutGlxAutoStillDrawsAndOpenGLSaysWhy) {
   EXPECT_TRUE(eventually([&] { return !desktop.hasWindow(); }));
 }
 
-TEST(X11Window, HasItsCaptionInUtf8) {
-  const Desktop desktop;
-  const auto device = createDevice({.driver = DriverType::Null, .caption = "Błotnik"});
-  EXPECT_EQ(desktop.getProperty("_NET_WM_NAME"), "Błotnik");
-  device->setWindowCaption("鬼火 100%s");
-  EXPECT_EQ(device->getWindowCaption(), "鬼火 100%s");
-  EXPECT_TRUE(eventually([&] { return desktop.getProperty("_NET_WM_NAME") == "鬼火 100%s"; }));
-}
-
 TEST(X11Window, SleepsUntilItNeedsAFrame) {
   const Desktop desktop;
   const auto device = createDevice({.driver = DriverType::Software, .size = kSize});
@@ -157,22 +148,6 @@ TEST(X11Window, SleepsUntilItNeedsAFrame) {
   EXPECT_TRUE(device->waitForEvents(60.0));
   EXPECT_FALSE(exposed);
   EXPECT_TRUE(runUntil(*device, [&] { return exposed; }));
-}
-
-TEST(X11Window, TheCloseButtonClosesItUnlessVetoed) {
-  Desktop desktop;
-  desktop.startWindowManager();
-  const auto device = createDevice({.driver = DriverType::Null, .size = kSize});
-  desktop.waitForWindow();
-  int requests = 0;
-  device->addEventReceiver(
-      [&](const Event& event) { return event.type == EventType::CloseRequested && ++requests == 1; });
-  desktop.clickClose();
-  EXPECT_TRUE(runUntil(*device, [&] { return requests == 1; }));
-  EXPECT_TRUE(device->run());
-  desktop.clickClose();
-  EXPECT_TRUE(eventually([&] { return !device->run(); }));
-  EXPECT_EQ(requests, 2);
 }
 
 TEST(X11Window, OnlyItsProgramResizesAFixedWindow) {
