@@ -77,7 +77,7 @@ std::vector<DisplayMode> DeviceStub::getDisplayModes() {
   std::ranges::sort(modes, std::greater(), [](const DisplayMode& mode) {
     return std::tuple(mode.size.width, mode.size.height, mode.refreshRate);
   });
-  modes.erase(std::unique(modes.begin(), modes.end()), modes.end());
+  modes.erase(std::ranges::unique(modes).begin(), modes.end());
   return modes;
 }
 

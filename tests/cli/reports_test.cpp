@@ -52,7 +52,7 @@ TEST_F(Reports, NamesStayText) {
 #ifdef _WIN32
   // File names there are Unicode, and have no controls.
   const std::string file = "café 模型🐢.gltf";
-  const std::string shown = file;
+  const std::string& shown = file;
 #else
   const std::string file = "caf\xe9\x1b[2J.gltf";
   const std::string shown = "caf\ufffd\x1b[2J.gltf";

@@ -115,7 +115,7 @@ TEST_F(Win32Messages, SurrogatesArePairedAndLoneOnesDropped) {
 TEST_F(Win32Messages, AnInputMethodComposesAndThenCommits) {
   device->startTextInput();
   SetFocus(window);
-  const HIMC context = ImmGetContext(window);
+  HIMC context = ImmGetContext(window);
   ASSERT_NE(context, nullptr);
   wchar_t text[] = L"にほん";
   ASSERT_TRUE(ImmSetCompositionStringW(context, SCS_SETSTR, text, sizeof text - sizeof(wchar_t), nullptr, 0));

@@ -23,7 +23,7 @@ void WindowFixture::open(CreationParameters parameters) {
   events.clear();
 }
 
-void WindowFixture::runFrame() {
+void WindowFixture::runFrame() const {
   if (device && device->run()) onFrame();
 }
 

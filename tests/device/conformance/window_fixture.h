@@ -37,7 +37,7 @@ class WindowFixture : public testing::Test {
   RemoteDesktop desktop;
 
  private:
-  void runFrame();
+  void runFrame() const;
 };
 
 }  // namespace marsh::test
