@@ -23,6 +23,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Contraction into FMA would make pictures depend on the instruction set.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno
                     $<$<BOOL:${MARSHLIGHT_WARNINGS_AS_ERRORS}>:-Werror>)
+# A parent project that names no build type would otherwise get an unoptimised renderer.
+add_compile_options($<$<CONFIG:>:-O2>)
 if(MINGW)
   # GCC spills 32- and 64-byte vectors with aligned moves, to a stack that Windows aligns to 16.
   add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
