@@ -1,5 +1,7 @@
 #include <marshlight/factory/port.h>
 
+#include <mutex>
+
 #include "core/fail.h"
 #include "factory/driver_unavailable.h"
 #include "null/null_backend.h"
@@ -59,6 +61,9 @@ std::unique_ptr<Backend> openBestBackend(const BackendRequest& request) {
 
 std::unique_ptr<Backend> createBackend(const CreationParameters& parameters, Surface& surface, JobPool& jobs,
                                        Logger& logger) {
+  // Graphics libraries set themselves up on first use, and not all of them bear two threads doing that at once.
+  static std::recursive_mutex starting;
+  const std::scoped_lock lock(starting);
   const BackendRequest request{parameters, surface, jobs, logger};
   auto backend =
       parameters.driver == DriverType::Auto ? openBestBackend(request) : openNamedBackend(parameters.driver, request);
