@@ -30,15 +30,22 @@ void Frame::setState(WindowState state) {
     return;
   }
   if (auto placement = std::exchange(beforeFullscreen_, std::nullopt)) {
+    normalBounds_ = placement->rcNormalPosition;
     setStyle(style_);
     placement->showCmd = SW_SHOWNORMAL;
     SetWindowPlacement(window_, &*placement);
     SetWindowPos(window_, nullptr, 0, 0, 0, 0, SWP_NOMOVE | SWP_NOSIZE | SWP_NOZORDER | SWP_FRAMECHANGED);
   }
+  if (const auto bounds = state == WindowState::Normal ? std::exchange(normalBounds_, std::nullopt) : std::nullopt) {
+    WINDOWPLACEMENT placement = getPlacement();
+    placement.rcNormalPosition = *bounds;
+    SetWindowPlacement(window_, &placement);
+  }
   ShowWindow(window_, state == WindowState::Maximized ? SW_MAXIMIZE : SW_SHOWNORMAL);
 }
 
 void Frame::setSize(Size size) {
+  normalBounds_.reset();
   const POINT outer = addBorder(size);
   if (getState() == WindowState::Normal) {
     SetWindowPos(window_, nullptr, 0, 0, outer.x, outer.y, SWP_NOMOVE | SWP_NOZORDER | SWP_NOACTIVATE);
@@ -70,8 +77,11 @@ void Frame::setDisplayMode(const std::optional<DisplayMode>& mode) {
   coverMonitor();
 }
 
-Answer Frame::handle(const Message& message) const {
+Answer Frame::handle(const Message& message) {
   switch (message.id) {
+    case WM_ENTERSIZEMOVE:
+      normalBounds_.reset();
+      return {};
     case WM_GETMINMAXINFO: {
       // Left alone, Windows keeps a window as wide as its title's buttons, and no larger than the desktop.
       auto& limits = *toPointer<MINMAXINFO*>(message.lParam);

@@ -21,7 +21,7 @@ class Frame {
   /// Puts the window in the middle of its monitor, with its title on the screen.
   void center() const;
   void setDisplayMode(const std::optional<DisplayMode>& mode);
-  [[nodiscard]] Answer handle(const Message& message) const;
+  [[nodiscard]] Answer handle(const Message& message);
 
  private:
   [[nodiscard]] POINT addBorder(Size size) const;
@@ -34,6 +34,8 @@ class Frame {
   DWORD style_;
   /// Set while the window is fullscreen, or minimised from there.
   std::optional<WINDOWPLACEMENT> beforeFullscreen_;
+  /// Kept from fullscreen through the maximised state, since a late notice of the full size can overwrite the system's.
+  std::optional<RECT> normalBounds_;
   std::optional<Monitor> changedMonitor_;
 };
 

@@ -74,7 +74,7 @@ TEST_F(Window, ReturnsToTheStateThatItHad) {
   ASSERT_TRUE(reaches(WindowState::Maximized));
   device->restoreWindow();
   ASSERT_TRUE(reaches(WindowState::Normal));
-  EXPECT_TRUE(growsTo(kWindowSize));
+  EXPECT_TRUE(growsTo(kWindowSize)) << device->getWindowSize().width << "x" << device->getWindowSize().height;
 }
 
 TEST_F(Window, OfFixedSizeStartsFullscreenAndLeavesItAtItsOwnSize) {
