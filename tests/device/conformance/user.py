@@ -80,6 +80,8 @@ class User:
         self.other = None
         self.display.sync()
         self.set_layout("us")
+        # The next window gets the last one's number, and would get what the window manager still means for that one.
+        wait_for("the end of the last window", lambda: not self.read(self.root, "_NET_CLIENT_LIST"))
 
     def set_layout(self, layout: str) -> None:
         if layout != self.layout:

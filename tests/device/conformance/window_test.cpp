@@ -161,6 +161,7 @@ TEST_P(Drawing, ReachesTheWindowAfterResizeMinimiseAndFullscreen) {
 TEST_P(Drawing, WorksInOneWindowAfterAnother) {
   for (std::uint8_t cycle = 0; cycle < 5; ++cycle) {
     device = nullptr;
+    desktop.ask({"reset"});
     open({.driver = GetParam(), .size = kWindowSize});
     ASSERT_TRUE(shows(*device, kWindowSize, {cycle, 2, 3}));
   }
