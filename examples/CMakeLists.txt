@@ -5,7 +5,9 @@ target_link_libraries(marshlight_example_helper PUBLIC Marshlight::Marshlight PR
 target_compile_definitions(marshlight_example_helper PRIVATE CXXOPTS_NO_REGEX)
 
 # Each is built as the target NAME_example, into bin/examples/NAME.
-set(examples input lights lines_and_points materials model primitives render_target)
+file(GLOB examples RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+list(TRANSFORM examples REPLACE "\\.cpp$" "")
+list(REMOVE_ITEM examples example)
 
 add_custom_target(marshlight_examples)
 set_target_properties(marshlight_examples PROPERTIES NAMES "${examples}")

@@ -3,6 +3,7 @@
 #include <cxxopts.hpp>
 
 #include <cstdio>
+#include <sstream>
 
 namespace {
 
@@ -13,10 +14,21 @@ cxxopts::Options describeFlags(const char* program) {
   auto add = options.add_options();
   add("driver", "auto, opengl, vulkan, software or null", cxxopts::value<std::string>()->default_value("auto"), "NAME");
   add("headless", "Open no window; draws one frame unless --frames says more");
+  add("size", "The size of the picture", cxxopts::value<std::string>(), "WxH");
   add("frames", "Stop after N frames", cxxopts::value<int>(), "N");
   add("o,output", "Save the last frame", cxxopts::value<std::string>(), "FILE.png");
   add("h,help", "Print this help");
   return options;
+}
+
+marsh::Size parseSize(const std::string& text) {
+  std::istringstream words(text);
+  marsh::Size size;
+  char between = 0;
+  if (!(words >> size.width >> between >> size.height) || !words.eof() || between != 'x' || size.isEmpty()) {
+    throw UsageError("--size takes WxH, such as 1280x720");
+  }
+  return size;
 }
 
 }  // namespace
@@ -38,7 +50,9 @@ int Example::main(int argc, char** argv, void (*body)(Example&)) {
       throw UsageError("-o takes a name ending in .png");
     if (flags.unmatched().size() > 1) throw UsageError("there is more than one file");
 
-    Example example({.driver = *driverType, .headless = headless}, frames);
+    marsh::CreationParameters parameters{.driver = *driverType, .headless = headless};
+    if (flags.count("size") > 0) parameters.size = parseSize(flags["size"].as<std::string>());
+    Example example(parameters, frames);
     if (!flags.unmatched().empty()) example.file = flags.unmatched().front();
     body(example);
     if (saves) marsh::savePng(example.driver.readPixels(), flags["output"].as<std::string>());

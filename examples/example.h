@@ -8,7 +8,8 @@
 /// What the examples share: their flags, a device, and saving the last frame.
 class Example {
  public:
-  /// Reads `--driver NAME --headless --frames N -o FILE.png`, makes the device and calls `body`. Returns the exit code.
+  /// Reads `--driver NAME --headless --size WxH --frames N -o FILE.png`, makes the device and calls `body`. Returns the
+  /// exit code.
   static int main(int argc, char** argv, void (*body)(Example&));
 
   /// Like `Device::run`, and also false once the frames that were asked for are drawn. Escape closes the window.

@@ -1,7 +1,7 @@
 # Cuts the engine down to the code that runs on several threads, and tests only that. The programs that run during the
 # build keep their usual flags, so that ccache has them already.
 get_target_property(sources marshlight_engine SOURCES)
-list(FILTER sources INCLUDE REGEX "/(source/(core|video)|drivers/software|media/shaders)/[^/]+$|/assets/image\\.cpp$")
+list(FILTER sources INCLUDE REGEX "/(source/(core|shader|video|video/[^/]+)|drivers/software|media/shaders)/[^/]+$|/assets/image\\.cpp$")
 set_target_properties(marshlight_engine PROPERTIES SOURCES "${sources}")
 
 target_compile_options(marshlight_engine PUBLIC -O1 -g1 -fsanitize=thread)

@@ -15,23 +15,33 @@ void requireSize(Size size) {
   require(!size.isEmpty() && std::max(size.width, size.height) <= kMaxImageSide, "a size is empty or too large");
 }
 
+void requireWhole(const GeometryDescription& description) {
+  require(description.stride > 0 && description.vertices.size() % description.stride == 0,
+          "the last vertex is incomplete");
+  for (const VertexAttribute& attribute : description.attributes) {
+    require(attribute.components <= 4 && std::uint32_t{attribute.offset} + attribute.components <= description.stride,
+            "an attribute lies outside its vertex");
+  }
+  require(!description.indices.empty() && description.indices.size() % cornersOf(description.topology) == 0,
+          "the indices are not whole primitives");
+  require(std::ranges::max(description.indices) < description.vertices.size() / description.stride,
+          "an index is out of range");
+}
+
 class NullBackend final : public Backend {
  public:
   [[nodiscard]] DriverType getType() const override { return DriverType::Null; }
   [[nodiscard]] std::string getDescription() const override { return "validates and counts, and draws nothing"; }
 
   GeometryHandle createGeometry(const GeometryDescription& description) override {
-    require(description.stride > 0 && description.vertices.size() % description.stride == 0,
-            "the last vertex is incomplete");
-    for (const VertexAttribute& attribute : description.attributes) {
-      require(attribute.components <= 4 && std::uint32_t{attribute.offset} + attribute.components <= description.stride,
-              "an attribute lies outside its vertex");
-    }
-    require(!description.indices.empty() && description.indices.size() % cornersOf(description.topology) == 0,
-            "the indices are not whole primitives");
-    require(std::ranges::max(description.indices) < description.vertices.size() / description.stride,
-            "an index is out of range");
+    requireWhole(description);
     return geometries_.add(description.topology);
+  }
+
+  void updateGeometry(GeometryHandle geometry, const GeometryDescription& description) override {
+    requireWhole(description);
+    require(description.data.empty(), "geometry with data is updated");
+    geometries_[geometry] = description.topology;
   }
 
   void destroyGeometry(GeometryHandle geometry) override { geometries_.remove(geometry); }
@@ -50,7 +60,10 @@ class NullBackend final : public Backend {
     return textures_.add({});
   }
 
-  TextureHandle createTarget(Size size, int samples) override { return textures_.add(makeTarget(size, samples)); }
+  TextureHandle createTarget(Size size, int samples, TargetFormat format) override {
+    require(format == TargetFormat::Color || samples == 1, "a target of bytes or depth has several samples");
+    return textures_.add(makeTarget(size, samples));
+  }
 
   void destroyTexture(TextureHandle texture) override { textures_.remove(texture); }
 
@@ -59,7 +72,7 @@ class NullBackend final : public Backend {
   void execute(const Pass& pass) override {
     Target& target = findTarget(pass.target);
     require(pass.clear || target.hasDepth, "a pass continues one that did not keep its depth");
-    for (const Draw& draw : pass.draws) check(draw, pass);
+    for (const Draw& draw : pass.draws) check(draw, pass, target.size);
     target.contents = pass.clear.value_or(target.contents);
     target.hasDepth = pass.keepDepth;
   }
@@ -92,11 +105,16 @@ class NullBackend final : public Backend {
     return target;
   }
 
-  void check(const Draw& draw, const Pass& pass) {
+  void check(const Draw& draw, const Pass& pass, Size size) {
     require(draw.pipeline.program != nullptr, "a draw has no program");
     static_cast<void>(geometries_[draw.geometry]);
     require(draw.instanceCount > 0 && std::uint64_t{draw.firstInstance} + draw.instanceCount <= pass.instances.size(),
             "a draw's instances are out of range");
+    require(!draw.pipeline.hasExtras || std::uint64_t{draw.firstInstance} + draw.instanceCount <= pass.extras.size(),
+            "a draw's extras are out of range");
+    const auto [x, y, width, height] = draw.viewport;
+    require(!draw.viewport.isEmpty() && x >= 0 && y >= 0 && x + width <= size.width && y + height <= size.height,
+            "a draw's viewport is empty or outside its target");
     for (const UniformRange& range : draw.uniforms) {
       require(range.size > 0 && std::uint64_t{range.offset} + range.size <= pass.uniforms.size(),
               "a draw's uniforms are out of range");

@@ -20,14 +20,6 @@ std::string_view asText(const GLubyte* text) {
   return text ? reinterpret_cast<const char*>(text) : "";
 }
 
-bool hasExtension(const GlApi& gl, std::string_view name) {
-  const auto count = static_cast<GLuint>(gl.getInteger(GL_NUM_EXTENSIONS));
-  for (GLuint index = 0; index < count; ++index) {
-    if (asText(gl.glGetStringi(GL_EXTENSIONS, index)) == name) return true;
-  }
-  return false;
-}
-
 void APIENTRY receiveMessage(GLenum, GLenum type, GLuint, GLenum, GLsizei, const GLchar* message, const void* logger) {
   const bool isFault = type == GL_DEBUG_TYPE_ERROR || type == GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR;
   try {
@@ -57,24 +49,34 @@ std::string GlApi::getText(GLenum name) const {
   return std::string(asText(glGetString(name)));
 }
 
+bool GlApi::hasExtension(std::string_view name) const {
+  const auto count = static_cast<GLuint>(getInteger(GL_NUM_EXTENSIONS));
+  for (GLuint index = 0; index < count; ++index) {
+    if (asText(glGetStringi(GL_EXTENSIONS, index)) == name) return true;
+  }
+  return false;
+}
+
 void GlApi::check(std::string_view action) const {
   const GLenum error = glGetError();
   if (error == GL_OUT_OF_MEMORY) fail("OpenGL cannot {}: out of memory", action);
   if (error != GL_NO_ERROR) fail("OpenGL cannot {}: error {:#06x}", action, error);
 }
 
-void setUpDepthRange(const GlApi& gl, GlContext& context) {
-  if (hasExtension(gl, "GL_ARB_clip_control")) {
+float setUpDepthRange(const GlApi& gl, GlContext& context) {
+  // Without the extension clip space reaches to -1, so the far plane is in the middle, and the depth test clips what
+  // lies beyond it.
+  float farDepth = 0.5f;
+  if (gl.hasExtension("GL_ARB_clip_control")) {
     load<decltype(&glClipControl)>(context, "glClipControl")(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    gl.glClearDepth(0.0);
-  } else {
-    // Clip space then reaches to -1, so the far plane is in the middle, and the depth test clips what lies beyond it.
-    gl.glClearDepth(0.5);
+    farDepth = 0.0f;
   }
+  gl.glClearDepth(farDepth);
+  return farDepth;
 }
 
 void logDebugOutput(const GlApi& gl, GlContext& context, Logger& logger) {
-  if (!hasExtension(gl, "GL_KHR_debug")) return;
+  if (!gl.hasExtension("GL_KHR_debug")) return;
   const auto control = load<decltype(&glDebugMessageControl)>(context, "glDebugMessageControl");
   control(GL_DONT_CARE, GL_DONT_CARE, GL_DEBUG_SEVERITY_NOTIFICATION, 0, nullptr, GL_FALSE);
   load<decltype(&glDebugMessageCallback)>(context, "glDebugMessageCallback")(receiveMessage, &logger);

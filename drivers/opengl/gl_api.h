@@ -39,6 +39,8 @@
   X(glDepthFunc) \
   X(glDepthMask) \
   X(glDisable) \
+  X(glDisableVertexAttribArray) \
+  X(glDrawBuffer) \
   X(glDrawElementsInstanced) \
   X(glEnable) \
   X(glEnableVertexAttribArray) \
@@ -63,10 +65,13 @@
   X(glGetUniformBlockIndex) \
   X(glGetUniformLocation) \
   X(glLinkProgram) \
+  X(glReadBuffer) \
   X(glReadPixels) \
   X(glRenderbufferStorageMultisample) \
   X(glSamplerParameteri) \
+  X(glScissor) \
   X(glShaderSource) \
+  X(glTexBuffer) \
   X(glTexImage2D) \
   X(glTexParameteri) \
   X(glUniform1i) \
@@ -88,6 +93,7 @@ struct GlApi {
 
   [[nodiscard]] GLint getInteger(GLenum name) const;
   [[nodiscard]] std::string getText(GLenum name) const;
+  [[nodiscard]] bool hasExtension(std::string_view name) const;
   void setEnabled(GLenum capability, bool enabled) const { (enabled ? glEnable : glDisable)(capability); }
   /// Throws Error, saying that `action` failed, if a call since the last check did. This waits for the driver.
   void check(std::string_view action) const;
@@ -98,8 +104,8 @@ struct GlApi {
 #undef MARSHLIGHT_DECLARE
 };
 
-/// Makes clip space and the cleared depth those of backend.h.
-void setUpDepthRange(const GlApi& gl, GlContext& context);
+/// Makes clip space and the cleared depth those of backend.h. Returns the stored depth of the far plane.
+float setUpDepthRange(const GlApi& gl, GlContext& context);
 
 /// Sends the driver's messages to `logger`, where the context has KHR_debug.
 void logDebugOutput(const GlApi& gl, GlContext& context, Logger& logger);

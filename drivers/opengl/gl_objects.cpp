@@ -1,6 +1,7 @@
 #include "opengl/gl_objects.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "core/fail.h"
@@ -23,14 +24,28 @@ Object create(const GlApi& gl, std::string_view action, const Build& build) {
 }
 
 template <class T>
-void fillBuffer(const GlApi& gl, GLenum target, GLuint buffer, std::span<const T> contents) {
+void fillBuffer(const GlApi& gl, GLenum target, GLuint buffer, std::span<const T> contents, GLenum usage) {
   gl.glBindBuffer(target, buffer);
-  gl.glBufferData(target, static_cast<GLsizeiptr>(contents.size_bytes()), contents.data(), GL_STATIC_DRAW);
+  gl.glBufferData(target, static_cast<GLsizeiptr>(contents.size_bytes()), contents.data(), usage);
 }
 
 GLenum toMode(Topology topology) {
   if (topology == Topology::Points) return GL_POINTS;
   return topology == Topology::Lines ? GL_LINES : GL_TRIANGLES;
+}
+
+/// All but the indices, into the geometry's vertex array, which it leaves bound.
+void fillVertices(const GlApi& gl, GlGeometry& geometry, const GeometryDescription& description, GLenum usage) {
+  geometry.mode = toMode(description.topology);
+  geometry.indexCount = static_cast<GLsizei>(description.indices.size());
+  gl.glBindVertexArray(geometry.vertexArray);
+  fillBuffer(gl, GL_ARRAY_BUFFER, geometry.buffers[0], description.vertices, usage);
+  for (GLuint location = 0; location < kVertexAttributeCount; ++location) {
+    const auto [offset, components] = description.attributes[location];
+    (components == 0 ? gl.glDisableVertexAttribArray : gl.glEnableVertexAttribArray)(location);
+    if (components == 0) continue;
+    pointAttribute(gl, location, components, description.stride * sizeof(float), offset * sizeof(float));
+  }
 }
 
 /// Binds a new texture of `levelCount` levels, which are yet to be filled.
@@ -57,35 +72,65 @@ void bindNewFramebuffer(const GlApi& gl, GLuint& framebuffer) {
   gl.glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 }
 
+/// Gives the bound texture of `target` its storage, and makes the bound framebuffer draw into it.
+void attachTexture(const GlApi& gl, const GlTexture& target) {
+  const bool isDepth = target.format == TargetFormat::Depth;
+  if (isDepth) {
+    gl.glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, target.size.width, target.size.height, 0,
+                    GL_DEPTH_COMPONENT, GL_FLOAT, nullptr);
+    gl.glDrawBuffer(GL_NONE);
+    gl.glReadBuffer(GL_NONE);
+  } else {
+    const TextureFormat texels = target.format == TargetFormat::Color ? TextureFormat::Srgb8 : TextureFormat::Unorm8;
+    fillLevel(gl, 0, texels, target.size, nullptr);
+  }
+  gl.glFramebufferTexture2D(GL_FRAMEBUFFER, isDepth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                            target.texture, 0);
+}
+
 }  // namespace
 
 GlGeometry createGlGeometry(const GlApi& gl, const GeometryDescription& description) {
   return create<GlGeometry>(gl, "store a mesh", [&](GlGeometry& geometry) {
-    geometry.mode = toMode(description.topology);
-    geometry.indexCount = static_cast<GLsizei>(description.indices.size());
     gl.glGenVertexArrays(1, &geometry.vertexArray);
     gl.glGenBuffers(2, geometry.buffers.data());
-    gl.glBindVertexArray(geometry.vertexArray);
-
-    fillBuffer(gl, GL_ARRAY_BUFFER, geometry.buffers[0], description.vertices);
-    for (GLuint location = 0; location < kVertexAttributeCount; ++location) {
-      const auto [offset, components] = description.attributes[location];
-      if (components == 0) continue;
-      gl.glEnableVertexAttribArray(location);
-      pointAttribute(gl, location, components, description.stride * sizeof(float), offset * sizeof(float));
-    }
-    for (GLuint index = 0; index < kInstanceAttributeCount; ++index) {
-      gl.glEnableVertexAttribArray(kVertexAttributeCount + index);
+    fillVertices(gl, geometry, description, GL_STATIC_DRAW);
+    for (GLuint index = 0; index < kInstanceAttributeCount + kExtraAttributeCount; ++index) {
+      if (index < kInstanceAttributeCount) gl.glEnableVertexAttribArray(kVertexAttributeCount + index);
       gl.glVertexAttribDivisor(kVertexAttributeCount + index, 1);
     }
 
     if (const std::vector<std::uint16_t> narrow = description.narrowIndices(); !narrow.empty()) {
       geometry.indexType = GL_UNSIGNED_SHORT;
-      fillBuffer(gl, GL_ELEMENT_ARRAY_BUFFER, geometry.buffers[1], std::span(narrow));
+      fillBuffer(gl, GL_ELEMENT_ARRAY_BUFFER, geometry.buffers[1], std::span(narrow), GL_STATIC_DRAW);
     } else {
-      fillBuffer(gl, GL_ELEMENT_ARRAY_BUFFER, geometry.buffers[1], description.indices);
+      fillBuffer(gl, GL_ELEMENT_ARRAY_BUFFER, geometry.buffers[1], description.indices, GL_STATIC_DRAW);
     }
+    if (!description.data.empty())
+      fillDataBuffer(gl, geometry.data, kGeometryDataSlot, description.data, GL_STATIC_DRAW);
   });
+}
+
+void updateGlGeometry(const GlApi& gl, GlGeometry& geometry, const GeometryDescription& description) {
+  fillVertices(gl, geometry, description, GL_STREAM_DRAW);
+  geometry.indexType = GL_UNSIGNED_INT;
+  fillBuffer(gl, GL_ELEMENT_ARRAY_BUFFER, geometry.buffers[1], description.indices, GL_STREAM_DRAW);
+}
+
+void fillDataBuffer(const GlApi& gl, GlDataBuffer& data, std::size_t slot, std::span<const glm::vec4> contents,
+                    GLenum usage) {
+  constexpr std::size_t kLeastLimit = 65536;
+  if (contents.size() > kLeastLimit && std::cmp_greater(contents.size(), gl.getInteger(GL_MAX_TEXTURE_BUFFER_SIZE))) {
+    fail("{} bytes of poses, morph targets or lights are too many for this OpenGL driver", contents.size_bytes());
+  }
+  if (data.buffer == 0) {
+    gl.glGenBuffers(1, &data.buffer);
+    gl.glGenTextures(1, &data.texture);
+  }
+  fillBuffer(gl, GL_TEXTURE_BUFFER, data.buffer, contents, usage);
+  gl.glActiveTexture(static_cast<GLenum>(GL_TEXTURE0 + slot));
+  gl.glBindTexture(GL_TEXTURE_BUFFER, data.texture);
+  gl.glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, data.buffer);
 }
 
 GlTexture createGlTexture(const GlApi& gl, const TextureDescription& description) {
@@ -100,29 +145,29 @@ GlTexture createGlTexture(const GlApi& gl, const TextureDescription& description
   });
 }
 
-GlTexture createGlTarget(const GlApi& gl, Size size, int samples) {
+GlTexture createGlTarget(const GlApi& gl, Size size, int samples, TargetFormat format) {
   const std::string action = fmt::format("make a {}x{} framebuffer", size.width, size.height);
-  const auto attach = [&](GLenum attachment, GLenum format, GLuint& buffer) {
+  const auto attach = [&](GLenum attachment, GLenum storage, GLuint& buffer) {
     gl.glGenRenderbuffers(1, &buffer);
     gl.glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-    gl.glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples > 1 ? samples : 0, format, size.width, size.height);
+    gl.glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples > 1 ? samples : 0, storage, size.width, size.height);
     gl.glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
   };
   return create<GlTexture>(gl, action, [&](GlTexture& target) {
     beginTexture(gl, target, size, 1);
-    fillLevel(gl, 0, TextureFormat::Srgb8, size, nullptr);
+    target.format = format;
     bindNewFramebuffer(gl, samples > 1 ? target.resolved : target.framebuffer);
-    gl.glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.texture, 0);
+    attachTexture(gl, target);
     if (samples > 1) {
       bindNewFramebuffer(gl, target.framebuffer);
       attach(GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8, target.colorSamples);
     }
-    attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, target.depth);
+    if (format != TargetFormat::Depth) attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, target.depth);
     gl.check(action);
 
     const GLenum status = gl.glCheckFramebufferStatus(GL_FRAMEBUFFER);
     if (status != GL_FRAMEBUFFER_COMPLETE) fail("OpenGL cannot {}: status {:#06x}", action, status);
-    clearFramebuffer(gl, {0, 0, 0, 0});
+    clearFramebuffer(gl, {0, 0, 0, 0}, format);
     resolveSamples(gl, target);
   });
 }
@@ -138,6 +183,8 @@ void resolveSamples(const GlApi& gl, const GlTexture& target) {
 void destroy(const GlApi& gl, const GlGeometry& geometry) {
   gl.glDeleteVertexArrays(1, &geometry.vertexArray);
   gl.glDeleteBuffers(2, geometry.buffers.data());
+  gl.glDeleteBuffers(1, &geometry.data.buffer);
+  gl.glDeleteTextures(1, &geometry.data.texture);
 }
 
 void destroy(const GlApi& gl, const GlTexture& texture) {
@@ -148,10 +195,10 @@ void destroy(const GlApi& gl, const GlTexture& texture) {
   gl.glDeleteTextures(1, &texture.texture);
 }
 
-void clearFramebuffer(const GlApi& gl, Color stored) {
+void clearFramebuffer(const GlApi& gl, Color stored, TargetFormat format) {
   // The driver encodes this back to the same bytes. Turning GL_FRAMEBUFFER_SRGB off instead would split the pass in
   // two.
-  const glm::vec4 linear = stored.toLinear();
+  const glm::vec4 linear = decodeStored(stored, format);
   gl.glClearColor(linear.r, linear.g, linear.b, linear.a);
   gl.glDepthMask(GL_TRUE);
   gl.glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);

@@ -25,14 +25,18 @@ class GlPassRunner {
   struct Bound {
     std::optional<PipelineState> pipeline;
     GeometryHandle geometry;
+    Rect viewport;
     std::array<UniformRange, kUniformBlockCount> uniforms{};
     std::array<TextureBinding, kTextureSlotCount> textures{};
   };
 
   void stream(GLenum target, StreamBuffer& buffer, std::span<const std::byte> contents);
+  void streamAll(const Pass& pass);
+  void bindViewport(const Draw& draw);
   void bindPipeline(const PipelineState& pipeline);
   void bindUniforms(const Draw& draw);
   void bindTextures(const Draw& draw);
+  void bindExtras(const Draw& draw, GlGeometry& geometry);
   void submit(const Draw& draw);
 
   const GlApi& gl_;
@@ -42,6 +46,8 @@ class GlPassRunner {
   GlSamplers samplers_;
   StreamBuffer uniforms_;
   StreamBuffer instances_;
+  StreamBuffer extras_;
+  GlDataBuffer data_;
   Bound bound_;
 };
 

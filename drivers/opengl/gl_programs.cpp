@@ -15,9 +15,9 @@ std::string readLog(GetLog getLog, GLuint object) {
 }
 
 /// The macros go after the #version line, which has to come first.
-std::string specialize(std::string source, std::uint32_t features) {
+std::string specialize(std::string source, Features features) {
   std::string macros;
-  for (int bit = 0; bit < 32; ++bit) {
+  for (std::uint32_t bit = 0; bit < kFeatureCount; ++bit) {
     macros += fmt::format("#define SPIRV_CROSS_CONSTANT_ID_{} {}\n", bit, (features >> bit & 1) != 0);
   }
   return source.insert(source.find('\n', source.find("#version")) + 1, macros);
@@ -34,7 +34,7 @@ std::string attach(const GlApi& gl, GLuint program, GLenum stage, const std::str
   return readLog(gl.glGetShaderInfoLog, shader);
 }
 
-GLuint build(const GlApi& gl, const ShaderProgram& source, std::uint32_t features) {
+GLuint build(const GlApi& gl, const ShaderProgram& source, Features features) {
   const GLuint program = gl.glCreateProgram();
   std::string messages = attach(gl, program, GL_VERTEX_SHADER, specialize(source.vertexGlsl, features));
   messages += attach(gl, program, GL_FRAGMENT_SHADER, specialize(source.fragmentGlsl, features));
@@ -60,7 +60,7 @@ GLuint build(const GlApi& gl, const ShaderProgram& source, std::uint32_t feature
 
 }  // namespace
 
-void GlPrograms::use(const ShaderProgram& source, std::uint32_t features) {
+void GlPrograms::use(const ShaderProgram& source, Features features) {
   GLuint& program = variants_[{&source, features}];
   if (program == 0) program = build(gl_, source, features);
   gl_.glUseProgram(program);

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "opengl/gl_api.h"
-#include "video/shader_program.h"
+#include "video/backend.h"
 
 namespace marsh {
 
@@ -15,11 +15,11 @@ class GlPrograms {
   explicit GlPrograms(const GlApi& gl) : gl_(gl) {}
 
   /// Makes the variant current, and compiles it first if it is new. Throws Error with the compiler's message.
-  void use(const ShaderProgram& source, std::uint32_t features);
+  void use(const ShaderProgram& source, Features features);
 
  private:
   const GlApi& gl_;
-  std::map<std::pair<const ShaderProgram*, std::uint32_t>, GLuint> variants_;
+  std::map<std::pair<const ShaderProgram*, Features>, GLuint> variants_;
 };
 
 }  // namespace marsh

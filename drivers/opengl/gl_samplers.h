@@ -12,12 +12,18 @@ namespace marsh {
 /// One sampler object for each Sampler in use. A program uses only a few.
 class GlSamplers {
  public:
-  explicit GlSamplers(const GlApi& gl) : gl_(gl) {}
+  explicit GlSamplers(const GlApi& gl);
 
   GLuint get(const Sampler& sampler);
+  /// For kDepthTextureSlot.
+  GLuint getComparing();
 
  private:
+  [[nodiscard]] GLuint create(const Sampler& sampler) const;
+
   const GlApi& gl_;
+  GLint maxAnisotropy_ = 1;
+  GLuint comparing_ = 0;
   std::vector<std::pair<Sampler, GLuint>> objects_;
 };
 

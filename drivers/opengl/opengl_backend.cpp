@@ -21,7 +21,7 @@ class OpenGLBackend final : public Backend {
     }
     description_ = fmt::format("{}, OpenGL {}", renderer, gl_.getText(GL_VERSION));
     logDebugOutput(gl_, *context_, logger);
-    setUpDepthRange(gl_, *context_);
+    farDepth_ = setUpDepthRange(gl_, *context_);
     gl_.check("set up its state");
   }
 
@@ -30,6 +30,10 @@ class OpenGLBackend final : public Backend {
 
   GeometryHandle createGeometry(const GeometryDescription& description) override {
     return geometries_.add(createGlGeometry(enter(), description));
+  }
+
+  void updateGeometry(GeometryHandle geometry, const GeometryDescription& description) override {
+    updateGlGeometry(enter(), geometries_[geometry], description);
   }
 
   void destroyGeometry(GeometryHandle geometry) override {
@@ -41,9 +45,11 @@ class OpenGLBackend final : public Backend {
     return textures_.add(createGlTexture(enter(), description));
   }
 
-  TextureHandle createTarget(Size size, int samples) override {
-    return textures_.add(createGlTarget(enter(), size, samples));
+  TextureHandle createTarget(Size size, int samples, TargetFormat format) override {
+    return textures_.add(createGlTarget(enter(), size, samples, format));
   }
+
+  [[nodiscard]] float getStoredFarDepth() const override { return farDepth_; }
 
   void destroyTexture(TextureHandle texture) override {
     destroy(enter(), textures_[texture]);
@@ -52,7 +58,7 @@ class OpenGLBackend final : public Backend {
 
   void resize(Size size, int samples) override {
     const GlApi& gl = enter();
-    destroy(gl, std::exchange(screen_, createGlTarget(gl, size, samples)));
+    destroy(gl, std::exchange(screen_, createGlTarget(gl, size, samples, TargetFormat::Color)));
   }
 
   void execute(const Pass& pass) override {
@@ -106,6 +112,7 @@ class OpenGLBackend final : public Backend {
   GlTexture screen_;
   GlPassRunner runner_;
   std::string description_;
+  float farDepth_ = 0.0f;
 };
 
 }  // namespace

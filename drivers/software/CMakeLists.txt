@@ -1,3 +1,4 @@
 target_sources(marshlight_engine PRIVATE bins.cpp geometry.cpp primitive_setup.cpp simd_targets.cpp
-                                         software_backend.cpp target.cpp texture.cpp work_plan.cpp)
-marshlight_add_simd_sources(marshlight_engine geometry_stage.cpp sampler.cpp tile_raster.cpp tile_shading.cpp)
+                                         software_backend.cpp target.cpp texture.cpp tile_scissor.cpp work_plan.cpp)
+marshlight_add_simd_sources(marshlight_engine depth_sampler.cpp geometry_stage.cpp sampler.cpp tile_raster.cpp
+                            tile_shading.cpp)

@@ -13,21 +13,24 @@ constexpr std::uint32_t kClusterPrimitives = 2 * kClusterVertices;
 
 }  // namespace
 
-Geometry::Geometry(const GeometryDescription& description)
-    : cornerCount(static_cast<std::uint32_t>(cornersOf(description.topology))),
-      primitiveCount(static_cast<std::uint32_t>(description.indices.size() / cornerCount)),
-      attributes(description.attributes) {
+void Geometry::assign(const GeometryDescription& description, std::vector<std::uint32_t>& listedAt) {
   constexpr std::size_t kMaxElements = std::numeric_limits<std::int32_t>::max();
   if (description.vertices.size() > kMaxElements || description.indices.size() > kMaxElements) {
     fail("the software driver draws meshes of up to 8 GiB of vertices and 8 GiB of indices");
   }
+  cornerCount = static_cast<std::uint32_t>(cornersOf(description.topology));
+  primitiveCount = static_cast<std::uint32_t>(description.indices.size() / cornerCount);
+  attributes = description.attributes;
+  data.assign(description.data.begin(), description.data.end());
   vertices.reserve(description.vertices.size() + 4);
   std::fill_n(std::ranges::copy(description.vertices, vertices.data()).out, 4, 0.0f);
   corners.resize(description.indices.size());
-  clusterCorners.resize(corners.size() + cornerCount * kMaxLanes);
+  clusterCorners.assign(corners.size() + cornerCount * kMaxLanes, 0);
 
   // One more than each vertex's latest place in clusterVertices.
-  std::vector<std::uint32_t> listedAt(description.vertices.size() / description.stride);
+  listedAt.assign(description.vertices.size() / description.stride, 0);
+  clusters.clear();
+  clusterVertices.clear();
   clusterVertices.reserve(listedAt.size() + kMaxLanes);
   Cluster cluster;
   for (std::uint32_t primitive = 0; primitive < primitiveCount; ++primitive) {

@@ -22,12 +22,14 @@ struct Cluster {
 
 /// Every array is padded, so that whole vectors can be read from any element.
 struct Geometry {
-  explicit Geometry(const GeometryDescription& description);
+  /// Replaces the contents, in the same memory where they fit. `listedAt` is working space.
+  void assign(const GeometryDescription& description, std::vector<std::uint32_t>& listedAt);
 
   /// 1 for points, 2 for lines and 3 for triangles.
-  std::uint32_t cornerCount;
-  std::uint32_t primitiveCount;
-  std::array<VertexAttribute, kVertexAttributeCount> attributes;
+  std::uint32_t cornerCount = 0;
+  std::uint32_t primitiveCount = 0;
+  std::array<VertexAttribute, kVertexAttributeCount> attributes{};
+  std::vector<glm::vec4> data;
   LargeBuffer<float> vertices;
   /// For each corner of each primitive, where its vertex starts in `vertices`.
   std::vector<std::uint32_t> corners;

@@ -61,7 +61,7 @@ HWY_INLINE Ints edgeValue(Ints stepX, Ints stepY, Ints x, Ints y) {
 class GeometryWorker {
  public:
   GeometryWorker(const PreparedPass& pass, Bins& bins, const Scratch& scratch)
-      : pass_(pass), screen_(pass.target->screen), bins_(bins), memory_(*new(scratch.data()) Memory) {
+      : pass_(pass), bins_(bins), memory_(*new(scratch.data()) Memory) {
     batch_.scratch = kernelScratch(scratch, pass, 0);
   }
 
@@ -69,7 +69,7 @@ class GeometryWorker {
   std::uint64_t addUnits(std::uint32_t drawIndex, std::uint64_t begin, std::uint64_t end, std::size_t triangleLimit) {
     const PreparedDraw& draw = pass_.draws[drawIndex];
     const std::vector<Cluster>& clusters = draw.geometry->clusters;
-    PrimitiveSetup setup(screen_, bins_, drawIndex, draw.pipeline.cullBackFaces, draw.pipeline.mirrored);
+    PrimitiveSetup setup(draw.viewport, bins_, drawIndex, draw.pipeline.cullBackFaces, draw.pipeline.mirrored);
     KernelState state = draw.state;
     drawIndex_ = drawIndex;
     instance_ = draw.firstInstance + static_cast<std::uint32_t>(begin / clusters.size());
@@ -78,6 +78,9 @@ class GeometryWorker {
     for (std::uint64_t unit = begin; unit < end; ++unit) {
       if (bins_.triangleCount() >= triangleLimit) return unit;
       state.uniforms[shader::kInstanceBlock] = reinterpret_cast<const std::byte*>(&pass_.instances[instance_]);
+      if (draw.pipeline.hasExtras) {
+        state.uniforms[shader::kExtraBlock] = reinterpret_cast<const std::byte*>(&pass_.extras[instance_]);
+      }
       projectVertices(draw, state, clusters[cluster]);
       if (draw.geometry->cornerCount == 3) {
         addTriangles(draw, clusters[cluster], setup);
@@ -94,7 +97,7 @@ class GeometryWorker {
 
  private:
   void projectVertices(const PreparedDraw& draw, const KernelState& state, const Cluster& cluster) {
-    const Screen screen = screen_;
+    const Viewport viewport = draw.viewport;
     const Kernel& kernel = draw.kernels->position;
     const std::uint64_t wanted = kernel.probe(state).inputs[shader::kAtPixel];
     for (std::size_t first = 0; first < cluster.vertexCount; first += kBatchSize) {
@@ -110,9 +113,9 @@ class GeometryWorker {
       for (std::size_t lane = 0; lane < count; lane += kLanes) {
         const Floats4 clip = loadPosition(batch_, lane);
         const Floats inverseW = splat(1.0f) / clip.w;
-        hn::StoreInterleaved4(asFloats(project(clip.x, inverseW, screen, 0)),
-                              asFloats(project(clip.y, inverseW, screen, 1)), clip.z * inverseW,
-                              asFloats(codeOf(clip, isProjectable(clip, screen))), kFloats,
+        hn::StoreInterleaved4(asFloats(project(clip.x, inverseW, viewport, 0)),
+                              asFloats(project(clip.y, inverseW, viewport, 1)), clip.z * inverseW,
+                              asFloats(codeOf(clip, isProjectable(clip, viewport))), kFloats,
                               memory_.projected + 4 * (first + lane));
         store(clip.x, memory_.clip[0] + first + lane);
         store(clip.y, memory_.clip[1] + first + lane);
@@ -150,10 +153,9 @@ class GeometryWorker {
 
   void addTriangles(const PreparedDraw& draw, const Cluster& cluster, PrimitiveSetup& setup) {
     const Ints zero = splat(0);
-    const Ints lastColumn = splat(screen_.size.width - 1);
-    const Ints lastRow = splat(screen_.size.height - 1);
-    const Ints roundUp = splat(kSubpixels - 1 - screen_.sampleReach);
-    const Ints roundDown = splat(screen_.sampleReach - 1);
+    const Viewport viewport = draw.viewport;
+    const Ints roundUp = splat(kSubpixels - 1 - viewport.sampleReach);
+    const Ints roundDown = splat(viewport.sampleReach - 1);
     const Ints mirrored = splat(draw.pipeline.mirrored ? -1 : 0);
     const Ints culled = splat(draw.pipeline.cullBackFaces ? -1 : 0);
     const std::uint32_t end = cluster.firstPrimitive + cluster.primitiveCount;
@@ -173,10 +175,10 @@ class GeometryWorker {
       const Mask isSmall = hn::And(less(a.code | b.code | c.code, splat(kNeedsClipping)),
                                    less(hn::Max(right - left, bottom - top), splat(kSmallExtent)));
 
-      const Ints firstX = hn::Max(hn::ShiftRight<kSubpixelBits>(left + roundUp), zero);
-      const Ints firstY = hn::Max(hn::ShiftRight<kSubpixelBits>(top + roundUp), zero);
-      const Ints lastX = hn::Min(hn::ShiftRight<kSubpixelBits>(right + roundDown), lastColumn);
-      const Ints lastY = hn::Min(hn::ShiftRight<kSubpixelBits>(bottom + roundDown), lastRow);
+      const Ints firstX = hn::Max(hn::ShiftRight<kSubpixelBits>(left + roundUp), splat(viewport.first.x));
+      const Ints firstY = hn::Max(hn::ShiftRight<kSubpixelBits>(top + roundUp), splat(viewport.first.y));
+      const Ints lastX = hn::Min(hn::ShiftRight<kSubpixelBits>(right + roundDown), splat(viewport.last.x));
+      const Ints lastY = hn::Min(hn::ShiftRight<kSubpixelBits>(bottom + roundDown), splat(viewport.last.y));
       const Ints area = (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y);
       const Ints counterClockwise = hn::BroadcastSignBit(area);
       const Ints isBackFace = hn::Not(counterClockwise ^ mirrored);
@@ -264,7 +266,6 @@ class GeometryWorker {
   }
 
   const PreparedPass& pass_;
-  const Screen& screen_;
   Bins& bins_;
   Memory& memory_;
   Batch batch_;

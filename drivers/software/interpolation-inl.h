@@ -28,6 +28,7 @@ class alignas(64) Interpolator {
     const std::size_t count = triangles.size();
     alignas(64) std::uint32_t vertexOffsets[3][kBatchSize];
     alignas(64) std::uint32_t instanceOffsets[kBatchSize];
+    alignas(64) std::uint32_t extraOffsets[kBatchSize];
     // A line or a point is a triangle whose missing corners repeat its first.
     const std::size_t second = geometry.cornerCount > 1 ? 1 : 0;
     const std::size_t third = geometry.cornerCount > 2 ? 2 : 0;
@@ -38,11 +39,12 @@ class alignas(64) Interpolator {
       vertexOffsets[1][index] = corners[second];
       vertexOffsets[2][index] = corners[third];
       instanceOffsets[index] = triangle.instance * kInstanceRows;
+      extraOffsets[index] = triangle.instance * kExtraRows;
       std::memcpy(&planes_[kOriginX][index], &triangle.first, sizeof(float));
       const std::int32_t isFrontFace = ~triangle.isBackFace;
       std::memcpy(&planes_[kFrontFacing][index], &isFrontFace, sizeof(float));
     }
-    samples_ = pass.target->screen.samples;
+    samples_ = draw.viewport.samples;
     wantsDepth_ = draw.fragmentUse.discards && draw.pipeline.depthWrite;
     for (std::size_t index = 0; wantsDepth_ && index < count; ++index) {
       planes_[kDepth][index] = triangles[index]->depth;
@@ -52,18 +54,21 @@ class alignas(64) Interpolator {
     for (std::size_t row = 0; row < kInstanceRows; row += 4) {
       gatherRows(&pass.instances[0][0][0] + row, instanceOffsets, count, instances_[row]);
     }
+    for (std::size_t row = 0; draw.pipeline.hasExtras && row < kExtraRows; row += 4) {
+      gatherRows(&pass.extras[0].color.x + row, extraOffsets, count, instances_[kInstanceRows + row]);
+    }
     for (std::size_t corner = 0; corner < 3; ++corner) {
       Batch& batch = corners_[corner];
       InputRows& inputs = batch.inputs[shader::kAtPixel];
       batch.count = count;
       batch.scratch = kernelScratch(scratch, pass, corner);
       fetchVertices(geometry, draw.vertexInputs, vertexOffsets[corner], count, fetched_[corner], inputs);
-      for (std::size_t row = 0; row < kInstanceRows; ++row)
+      for (std::size_t row = 0; row < kInstanceRows + kExtraRows; ++row)
         inputs[4 * shader::kFirstInstanceLocation + row] = instances_[row];
       draw.kernels->vertex.run(draw.state, batch);
     }
     for (std::size_t lane = 0; lane < count; lane += kLanes) {
-      setUpPlanes(lane, geometry.cornerCount, pass.target->screen, tile);
+      setUpPlanes(lane, geometry.cornerCount, draw.viewport, tile);
     }
   }
 
@@ -75,7 +80,7 @@ class alignas(64) Interpolator {
     varyingCount_ = 0;
     // Those with derivatives come first.
     for (const bool withNeighbors : {true, false}) {
-      auto rows = static_cast<std::uint32_t>(withNeighbors ? atNeighbors : wanted & ~atNeighbors);
+      std::uint64_t rows = (withNeighbors ? atNeighbors : wanted & ~atNeighbors) & kVaryingBits;
       for (; rows != 0; rows &= rows - 1) {
         const int row = std::countr_zero(rows);
         varyings_[varyingCount_++] = {outputOf(0, row), outputOf(1, row), outputOf(2, row), next};
@@ -127,6 +132,8 @@ class alignas(64) Interpolator {
 
  private:
   static constexpr std::size_t kInstanceRows = 4 * kInstanceAttributeCount;
+  static constexpr std::size_t kExtraRows = 4 * kExtraAttributeCount;
+  static constexpr std::uint64_t kVaryingBits = (std::uint64_t{1} << shader::kVaryingRows) - 1;
   enum PlaneRow : std::uint8_t { kOriginX, kOriginY, kFrontFacing, kDepth, kDepthStepX, kDepthStepY, kStepX };
   /// From kStepX on, three rows hold the members of a Shares.
   static constexpr std::size_t kStepY = kStepX + 3;
@@ -209,19 +216,19 @@ class alignas(64) Interpolator {
 
   /// Snapped as it was for coverage, so that a covered pixel never lies outside the corners. A triangle that was
   /// clipped is left exact: at its near end, the error would grow by the ratio of its corners' distances.
-  static HWY_INLINE Floats placeAxis(Floats clip, Floats w, Mask projectable, Ints origin, const Screen& screen,
+  static HWY_INLINE Floats placeAxis(Floats clip, Floats w, Mask projectable, Ints origin, const Viewport& viewport,
                                      int axis) {
     const Ints originSubpixels = hn::ShiftLeft<kSubpixelBits>(origin);
     const Ints subpixels =
-        select(projectable, project(clip, splat(1.0f) / w, screen, axis), splat(screen.center[axis]));
+        select(projectable, project(clip, splat(1.0f) / w, viewport, axis), splat(viewport.center[axis]));
     return toFloats(subpixels - originSubpixels) * splat(1.0f / kSubpixels) * w +
-           hn::IfThenZeroElse(projectable, clip * splat(screen.halfSize[axis]));
+           hn::IfThenZeroElse(projectable, clip * splat(viewport.halfSize[axis]));
   }
 
   static HWY_INLINE Homogeneous place(const Floats4& clip, Mask projectable, Ints originX, Ints originY,
-                                      const Screen& screen) {
-    return {placeAxis(clip.x, clip.w, projectable, originX, screen, 0),
-            placeAxis(clip.y, clip.w, projectable, originY, screen, 1), clip.w};
+                                      const Viewport& viewport) {
+    return {placeAxis(clip.x, clip.w, projectable, originX, viewport, 0),
+            placeAxis(clip.y, clip.w, projectable, originY, viewport, 1), clip.w};
   }
 
   /// Zero along the line through `a` and `b`: the steps in x and y, and the value at the origin.
@@ -235,7 +242,7 @@ class alignas(64) Interpolator {
     store(third, planes_[row + 2] + lane);
   }
 
-  HWY_INLINE void setUpPlanes(std::size_t lane, std::uint32_t cornerCount, const Screen& screen, const Tile& tile) {
+  HWY_INLINE void setUpPlanes(std::size_t lane, std::uint32_t cornerCount, const Viewport& viewport, const Tile& tile) {
     const Ints packedOrigin = load<Ints>(planes_[kOriginX] + lane);
     const Ints originX = packedOrigin & splat(0xffff);
     const Ints originY = hn::ShiftRight<16>(packedOrigin);
@@ -245,11 +252,11 @@ class alignas(64) Interpolator {
     const Floats4 clipA = loadPosition(corners_[0], lane);
     const Floats4 clipB = loadPosition(corners_[1], lane);
     const Floats4 clipC = loadPosition(corners_[2], lane);
-    const Mask projectable =
-        hn::And(isProjectable(clipA, screen), hn::And(isProjectable(clipB, screen), isProjectable(clipC, screen)));
-    const Homogeneous a = place(clipA, projectable, originX, originY, screen);
-    Homogeneous b = place(clipB, projectable, originX, originY, screen);
-    Homogeneous c = place(clipC, projectable, originX, originY, screen);
+    const Mask projectable = hn::And(isProjectable(clipA, viewport),
+                                     hn::And(isProjectable(clipB, viewport), isProjectable(clipC, viewport)));
+    const Homogeneous a = place(clipA, projectable, originX, originY, viewport);
+    Homogeneous b = place(clipB, projectable, originX, originY, viewport);
+    Homogeneous c = place(clipC, projectable, originX, originY, viewport);
     if (cornerCount < 3) {
       // Repeated corners move aside, across the primitive, so that attributes are constant in that direction.
       const Floats aside = a.w * splat(static_cast<float>(kTileSide));
@@ -268,7 +275,7 @@ class alignas(64) Interpolator {
   }
 
   float planes_[kPlaneRows][kRowStride];
-  float instances_[kInstanceRows][kRowStride];
+  float instances_[kInstanceRows + kExtraRows][kRowStride];
   float fetched_[3][kFetchRows * kRowStride];
   float frontFacing_[kRowStride];
   float depths_[kMaxSamples][kRowStride];

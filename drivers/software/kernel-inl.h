@@ -7,6 +7,8 @@
 #define MARSHLIGHT_KERNEL_INL
 #endif
 
+#include <algorithm>
+
 #include "software/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -22,6 +24,12 @@ struct SampleLevelRows {
   Row u, v, level;
 };
 
+struct CompareRows {
+  Row u, v, reference;
+};
+
+/// Writes one row.
+void compareDepths(const BoundTexture& bound, const CompareRows& rows, std::size_t count, float* channels);
 /// Both write red, green, blue and alpha to four rows from `channels` on.
 void sampleTexture(const BoundTexture& bound, const SampleRows& rows, std::size_t count, float* channels);
 void sampleLevel(const BoundTexture& bound, const SampleLevelRows& rows, std::size_t count, float* channels);
@@ -42,6 +50,21 @@ HWY_INLINE V loadUniform(const std::byte* address) {
 template <class V>
 HWY_INLINE V gatherUniform(const std::byte* address, Ints byteOffsets) {
   return as<V>(hn::GatherOffset(kFloats, reinterpret_cast<const float*>(address), byteOffsets));
+}
+
+/// For an index that is the same in all lanes.
+HWY_INLINE Floats4 fetchOne(DataBuffer data, Ints index) {
+  const float* const element = data.floats + std::ptrdiff_t{4} * std::clamp(hn::GetLane(index), 0, data.last);
+  return {splat(element[0]), splat(element[1]), splat(element[2]), splat(element[3])};
+}
+
+HWY_INLINE Floats4 fetchEach(DataBuffer data, Ints index) {
+  // Neighbouring pixels mostly share a cascade or a cluster, and neighbouring vertices a joint.
+  if (!any(hn::Not(equal(index, splat(hn::GetLane(index)))))) return fetchOne(data, index);
+  alignas(64) std::uint32_t offsets[kLanes];
+  hn::Store(hn::ShiftLeft<2>(hn::Min(hn::Max(index, splat(0)), splat(data.last))), kInts,
+            reinterpret_cast<std::int32_t*>(offsets));
+  return gather4(data.floats, offsets);
 }
 
 HWY_INLINE Ints toInts(Floats value) {

@@ -27,16 +27,37 @@ inline constexpr std::size_t kRowStride = kBatchSize + kMaxLanes;
 using Row = const float*;
 alignas(64) inline constexpr std::array<float, kRowStride> kZeroRow{};
 
+struct Target;
+
 struct BoundTexture {
   const Texture* texture = nullptr;
+  /// In place of `texture`, in kDepthTextureSlot.
+  const Target* depths = nullptr;
   Sampler sampler;
+};
+
+/// A read outside the buffer gives its nearest element, since masked lanes read too.
+struct DataBuffer {
+  DataBuffer() = default;
+  explicit DataBuffer(std::span<const glm::vec4> elements) {
+    if (elements.empty()) return;
+    floats = &elements.front().x;
+    last = static_cast<std::int32_t>(elements.size() - 1);
+  }
+
+  const float* floats = kZeroRow.data();
+  std::int32_t last = 0;
 };
 
 /// What stays the same for a whole draw.
 struct KernelState {
-  std::array<const std::byte*, shader::kInstanceBlock + 1> uniforms{};
-  std::uint32_t features = 0;
+  std::array<const std::byte*, shader::kExtraBlock + 1> uniforms{};
+  Features features = 0;
   std::array<BoundTexture, kTextureSlotCount> textures{};
+  DataBuffer passData;
+  DataBuffer geometryData;
+
+  [[nodiscard]] DataBuffer dataAt(std::size_t slot) const { return slot == kPassDataSlot ? passData : geometryData; }
 };
 
 struct Batch {

@@ -29,10 +29,21 @@ HWY_INLINE Floats decodeSrgb(Ints shiftedPixels) {
   return select(less(byte, splat(10.5f)), byte * splat(1.0f / (12.92f * 255.0f)), curve);
 }
 
+HWY_INLINE Ints encodeByte(Floats value) {
+  return truncate(clamp(value, splat(0.0f), splat(1.0f)) * splat(255.0f) + splat(0.5f));
+}
+
+HWY_INLINE Ints packBytes(Ints red, Ints green, Ints blue, Ints alpha) {
+  return hn::ShiftLeft<24>(alpha) | hn::ShiftLeft<16>(red) | hn::ShiftLeft<8>(green) | blue;
+}
+
 HWY_INLINE Ints encodePixels(const Floats4& color) {
-  const Ints alpha = truncate(clamp(color.w, splat(0.0f), splat(1.0f)) * splat(255.0f) + splat(0.5f));
-  return hn::ShiftLeft<24>(alpha) | hn::ShiftLeft<16>(encodeSrgb(color.x)) | hn::ShiftLeft<8>(encodeSrgb(color.y)) |
-         encodeSrgb(color.z);
+  return packBytes(encodeSrgb(color.x), encodeSrgb(color.y), encodeSrgb(color.z), encodeByte(color.w));
+}
+
+/// For TargetFormat::Bytes.
+HWY_INLINE Ints encodeBytes(const Floats4& values) {
+  return packBytes(encodeByte(values.x), encodeByte(values.y), encodeByte(values.z), encodeByte(values.w));
 }
 
 HWY_INLINE Floats4 decodePixels(Ints pixels) {

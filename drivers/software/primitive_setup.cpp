@@ -57,7 +57,7 @@ float PrimitiveSetup::distanceInside(const glm::vec4& position, int plane) const
   if (plane == 0) return position.w - position.z;
   if (plane == 1) return position.z;
   const int axis = plane / 2 - 1;
-  return screen_.guardBand[axis] * position.w + (plane % 2 == 0 ? position[axis] : -position[axis]);
+  return viewport_.guardBand[axis] * position.w + (plane % 2 == 0 ? position[axis] : -position[axis]);
 }
 
 unsigned PrimitiveSetup::outsidePlanes(const glm::vec4& position) const {
@@ -81,9 +81,9 @@ ScreenVertex PrimitiveSetup::project(const glm::vec4& position) const {
   const auto snap = [&](int axis) {
     // Only a clipped corner can be out of range, by rounding.
     constexpr float kLimit = (kGuardBand + 1.0f) * kSubpixels;
-    const float exact = position[axis] * inverseW * (screen_.halfSize[axis] * kSubpixels);
+    const float exact = position[axis] * inverseW * (viewport_.halfSize[axis] * kSubpixels);
     const float biased = std::min(std::max(-kLimit, exact), kLimit) + kRoundingBias;
-    return std::bit_cast<std::int32_t>(biased) - std::bit_cast<std::int32_t>(kRoundingBias) + screen_.center[axis];
+    return std::bit_cast<std::int32_t>(biased) - std::bit_cast<std::int32_t>(kRoundingBias) + viewport_.center[axis];
   };
   return {snap(0), snap(1), position.z * inverseW};
 }
@@ -130,7 +130,7 @@ void PrimitiveSetup::addLine(glm::vec4 from, glm::vec4 to) {
   const auto minor = isFlat ? &ScreenVertex::y : &ScreenVertex::x;
   const int length = end.*major - start.*major;
   if (length == 0) return;
-  if (screen_.samples > 1) {
+  if (viewport_.samples > 1) {
     const glm::dvec2 across = glm::normalize(glm::dvec2(start.y - end.y, end.x - start.x));
     addParallelogram(start, end, glm::round(across * (0.5 * kSubpixels)));
     return;
@@ -175,9 +175,8 @@ void PrimitiveSetup::addProjected(ScreenVertex a, ScreenVertex b, ScreenVertex c
 
   const glm::ivec2 low(std::min({a.x, b.x, c.x}), std::min({a.y, b.y, c.y}));
   const glm::ivec2 high(std::max({a.x, b.x, c.x}), std::max({a.y, b.y, c.y}));
-  const glm::ivec2 first = glm::max((low + (kSubpixels - 1 - screen_.sampleReach)) >> kSubpixelBits, 0);
-  const glm::ivec2 last =
-      glm::min((high + (screen_.sampleReach - 1)) >> kSubpixelBits, {screen_.size.width - 1, screen_.size.height - 1});
+  const glm::ivec2 first = glm::max((low + (kSubpixels - 1 - viewport_.sampleReach)) >> kSubpixelBits, viewport_.first);
+  const glm::ivec2 last = glm::min((high + (viewport_.sampleReach - 1)) >> kSubpixelBits, viewport_.last);
   if (first.x > last.x || first.y > last.y) return;
 
   const std::array<Edge, 3> edges = {Edge(b, c), Edge(c, a), Edge(a, b)};

@@ -17,8 +17,8 @@ struct ScreenVertex {
 /// Sets up, one at a time, what the SIMD path leaves: triangles that are large or need clipping, lines and points.
 class PrimitiveSetup {
  public:
-  PrimitiveSetup(const Screen& screen, Bins& bins, std::uint32_t draw, bool cullBackFaces, bool mirrored)
-      : screen_(screen), bins_(bins), cullBackFaces_(cullBackFaces), mirrored_(mirrored) {
+  PrimitiveSetup(const Viewport& viewport, Bins& bins, std::uint32_t draw, bool cullBackFaces, bool mirrored)
+      : viewport_(viewport), bins_(bins), cullBackFaces_(cullBackFaces), mirrored_(mirrored) {
     triangle_.draw = draw;
   }
 
@@ -43,7 +43,7 @@ class PrimitiveSetup {
   void addParallelogram(const ScreenVertex& from, const ScreenVertex& to, glm::ivec2 reach);
   void addProjected(ScreenVertex a, ScreenVertex b, ScreenVertex c, bool hasSides);
 
-  const Screen& screen_;
+  const Viewport& viewport_;
   Bins& bins_;
   bool cullBackFaces_;
   bool mirrored_;

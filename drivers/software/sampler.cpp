@@ -154,6 +154,68 @@ bool hasMipmaps(const BoundTexture& bound) {
   return bound.sampler.mipFilter != MipFilter::None && bound.texture->levelCount() > 1;
 }
 
+/// From a pixel to its neighbour.
+struct TextureStep {
+  Floats u, v, texelsSquared;
+};
+
+struct TextureSteps {
+  TextureStep right, lower;
+};
+
+HWY_INLINE TextureSteps measureSteps(const Texture& texture, const SampleRows& rows, std::size_t lane) {
+  const auto stepTo = [&](Row neighborU, Row neighborV) HWY_ATTR {
+    const Floats u = load(neighborU + lane) - load(rows.pixelU + lane);
+    const Floats v = load(neighborV + lane) - load(rows.pixelV + lane);
+    const Floats across = u * splat(texture.widths()[0]);
+    const Floats down = v * splat(texture.heights()[0]);
+    return TextureStep{u, v, across * across + down * down};
+  };
+  return {stepTo(rows.rightU, rows.rightV), stepTo(rows.lowerU, rows.lowerV)};
+}
+
+/// Averages reads that are spread along each pixel's longer step, as the Vulkan specification suggests.
+void sampleAlongFootprint(const BoundTexture& bound, const SampleRows& rows, std::size_t count, float* channels) {
+  enum : std::uint8_t { kReads, kStepU, kStepV, kLevel, kU, kV, kRed };
+  alignas(64) float plan[kRed + 4][kRowStride];
+  const Floats one = splat(1.0f);
+  Floats mostReads = one;
+  for (std::size_t lane = 0; lane < count; lane += kLanes) {
+    const auto [right, lower] = measureSteps(*bound.texture, rows, lane);
+    const Mask rightIsLonger = less(lower.texelsSquared, right.texelsSquared);
+    const Floats longer = select(rightIsLonger, right.texelsSquared, lower.texelsSquared);
+    // Reads closer together than a texel add nothing.
+    const Floats shorter = hn::Max(select(rightIsLonger, lower.texelsSquared, right.texelsSquared), one);
+    const Floats ratio = clamp(hn::Sqrt(longer / shorter), one, splat(static_cast<float>(bound.sampler.anisotropy)));
+    const Floats reads = hn::Ceil(ratio - splat(0.1f));
+    store(reads, plan[kReads] + lane);
+    store(select(rightIsLonger, right.u, lower.u) / reads, plan[kStepU] + lane);
+    store(select(rightIsLonger, right.v, lower.v) / reads, plan[kStepV] + lane);
+    store(approximateLog2(longer / (ratio * ratio)) * splat(0.5f), plan[kLevel] + lane);
+    mostReads = hn::Max(mostReads, hn::IfThenElseZero(hn::FirstN(kFloats, count - lane), reads));
+  }
+
+  const auto readCount = static_cast<int>(hn::GetLane(hn::MaxOfLanes(kFloats, mostReads)));
+  for (int read = 0; read < readCount; ++read) {
+    const Floats number = splat(static_cast<float>(read));
+    for (std::size_t lane = 0; lane < count; lane += kLanes) {
+      const Floats steps = number - (load(plan[kReads] + lane) - one) * splat(0.5f);
+      store(load(rows.u + lane) + load(plan[kStepU] + lane) * steps, plan[kU] + lane);
+      store(load(rows.v + lane) + load(plan[kStepV] + lane) * steps, plan[kV] + lane);
+    }
+    sampleLevel(bound, {plan[kU], plan[kV], plan[kLevel]}, count, plan[kRed]);
+    for (std::size_t lane = 0; lane < count; lane += kLanes) {
+      const Floats reads = load(plan[kReads] + lane);
+      const Floats weight = hn::IfThenElseZero(less(number, reads), one / reads);
+      for (std::size_t channel = 0; channel < 4; ++channel) {
+        float* const sum = channels + channel * kRowStride + lane;
+        const Floats share = load(plan[kRed + channel] + lane) * weight;
+        store(read == 0 ? share : load(sum) + share, sum);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void sampleLevel(const BoundTexture& bound, const SampleLevelRows& rows, std::size_t count, float* channels) {
@@ -202,18 +264,14 @@ void sampleTexture(const BoundTexture& bound, const SampleRows& rows, std::size_
     sampleLevel(bound, {rows.u, rows.v, kZeroRow.data()}, count, channels);
     return;
   }
-  const Floats width = splat(bound.texture->widths()[0]);
-  const Floats height = splat(bound.texture->heights()[0]);
+  if (bound.sampler.anisotropy > 1) {
+    sampleAlongFootprint(bound, rows, count, channels);
+    return;
+  }
   alignas(64) float levels[kBatchSize];
   for (std::size_t lane = 0; lane < count; lane += kLanes) {
-    const Floats u = load(rows.pixelU + lane);
-    const Floats v = load(rows.pixelV + lane);
-    const Floats rightU = (load(rows.rightU + lane) - u) * width;
-    const Floats rightV = (load(rows.rightV + lane) - v) * height;
-    const Floats lowerU = (load(rows.lowerU + lane) - u) * width;
-    const Floats lowerV = (load(rows.lowerV + lane) - v) * height;
-    const Floats stepSquared = hn::Max(rightU * rightU + rightV * rightV, lowerU * lowerU + lowerV * lowerV);
-    store(approximateLog2(stepSquared) * splat(0.5f), levels + lane);
+    const auto [right, lower] = measureSteps(*bound.texture, rows, lane);
+    store(approximateLog2(hn::Max(right.texelsSquared, lower.texelsSquared)) * splat(0.5f), levels + lane);
   }
   sampleLevel(bound, {rows.u, rows.v, levels}, count, channels);
 }

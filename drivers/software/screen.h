@@ -29,27 +29,41 @@ inline constexpr int kMaxSamples = 4;
 inline constexpr int kSampleGridBits = 3;
 inline constexpr std::array<glm::ivec2, kMaxSamples> kSampleOffsets = {{{-1, -3}, {3, -1}, {-3, 1}, {1, 3}}};
 
-/// Triangles are clipped only this many pixels from the centre of the target, where their numbers would overflow.
+/// Triangles are clipped only this many pixels from the centre of the viewport, where their numbers would overflow.
 inline constexpr float kGuardBand = 16000.0f;
 
+/// The tiles and samples of a target.
 struct Screen {
-  Screen() = default;
   Screen(Size targetSize, int samplesPerPixel)
       : size(targetSize),
         samples(samplesPerPixel),
-        sampleReach(samples == 1 ? 0 : 3 << (kSubpixelBits - kSampleGridBits)),
         tilesAcross((size.width + kTileSide - 1) / kTileSide),
-        tileCount(tilesAcross * ((size.height + kTileSide - 1) / kTileSide)),
-        halfSize(glm::vec2(size.width, size.height) * 0.5f),
-        center((glm::ivec2(size.width, size.height) - 1) * (kSubpixels / 2)),
-        guardBand(kGuardBand / halfSize) {}
+        tileCount(tilesAcross * ((size.height + kTileSide - 1) / kTileSide)) {}
 
   Size size;
+  int samples;
+  int tilesAcross;
+  int tileCount;
+};
+
+/// Where a draw's clip space lies on its target.
+struct Viewport {
+  Viewport() = default;
+  Viewport(const Rect& rect, int samplesPerPixel)
+      : first(rect.x, rect.y),
+        last(first + glm::ivec2(rect.width, rect.height) - 1),
+        samples(samplesPerPixel),
+        sampleReach(samples == 1 ? 0 : 3 << (kSubpixelBits - kSampleGridBits)),
+        halfSize(glm::vec2(rect.width, rect.height) * 0.5f),
+        center((first + last) * (kSubpixels / 2)),
+        guardBand(kGuardBand / halfSize) {}
+
+  /// Its top left and bottom right pixels.
+  glm::ivec2 first{};
+  glm::ivec2 last{};
   int samples = 1;
   /// Subpixels from a pixel's centre to its farthest sample, along either axis.
   int sampleReach = 0;
-  int tilesAcross = 0;
-  int tileCount = 0;
   /// Pixels.
   glm::vec2 halfSize{};
   /// Subpixels.

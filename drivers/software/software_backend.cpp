@@ -32,7 +32,14 @@ class SoftwareBackend final : public Backend {
   }
 
   GeometryHandle createGeometry(const GeometryDescription& description) override {
-    return geometries_.add(Geometry(description));
+    Geometry geometry;
+    std::vector<std::uint32_t> workspace;
+    geometry.assign(description, workspace);
+    return geometries_.add(std::move(geometry));
+  }
+
+  void updateGeometry(GeometryHandle geometry, const GeometryDescription& description) override {
+    geometries_[geometry].assign(description, updateWorkspace_);
   }
 
   void destroyGeometry(GeometryHandle geometry) override { geometries_.remove(geometry); }
@@ -41,8 +48,8 @@ class SoftwareBackend final : public Backend {
     return textures_.add({.texture = Texture(description, jobs_)});
   }
 
-  TextureHandle createTarget(Size size, int samples) override {
-    return textures_.add({.target = Target(size, samples), .targetIsNewer = true});
+  TextureHandle createTarget(Size size, int samples, TargetFormat format) override {
+    return textures_.add({.target = Target(size, samples, format), .targetIsNewer = true});
   }
 
   void destroyTexture(TextureHandle texture) override { textures_.remove(texture); }
@@ -84,7 +91,7 @@ class SoftwareBackend final : public Backend {
   void drawTiles(const PreparedPass& pass) {
     Target& target = *pass.target;
     const std::size_t tiles = target.screen.tileCount;
-    if (pass.keepDepth) target.planes.reserve(tiles * target.screen.samples);
+    if (pass.keepDepth && target.format != TargetFormat::Depth) target.planes.reserve(tiles * target.screen.samples);
     jobs_.forEach(tiles, [&](std::size_t tile, int thread) {
       kTileStages[simd_](pass, static_cast<int>(tile), scratch_[thread]);
     });
@@ -104,17 +111,20 @@ class SoftwareBackend final : public Backend {
   }
 
   PreparedPass prepare(const Pass& pass) {
+    Target& target = targetOf(pass.target);
     std::size_t scratchRows = 0;
     draws_.resize(pass.draws.size());
     for (std::size_t index = 0; index < draws_.size(); ++index) {
       prepare(pass, pass.draws[index], draws_[index]);
+      draws_[index].viewport = {pass.draws[index].viewport, target.screen.samples};
       const StageKernels& kernels = *draws_[index].kernels;
       scratchRows = std::max(
           {scratchRows, kernels.position.scratchRows, kernels.vertex.scratchRows, kernels.fragment.scratchRows});
     }
-    return {.target = &targetOf(pass.target),
+    return {.target = &target,
             .clear = pass.clear ? std::optional(packPixel(*pass.clear)) : std::nullopt,
             .instances = pass.instances,
+            .extras = pass.extras,
             .draws = draws_,
             .bins = {},
             .scratchRows = scratchRows};
@@ -126,14 +136,22 @@ class SoftwareBackend final : public Backend {
     prepared.kernels = draw.pipeline.program->kernels->stages[simd_];
     prepared.firstInstance = draw.firstInstance;
     prepared.instanceCount = draw.instanceCount;
+    prepared.clearsDepth = draw.clearsDepth;
     KernelState& state = prepared.state;
+    state.passData = DataBuffer(pass.data);
+    state.geometryData = DataBuffer(prepared.geometry->data);
+    // A kernel may load these before it looks at the features that need them.
+    state.uniforms[shader::kInstanceBlock] = reinterpret_cast<const std::byte*>(kZeroRow.data());
+    state.uniforms[shader::kExtraBlock] = reinterpret_cast<const std::byte*>(kZeroRow.data());
     state.features = draw.pipeline.features;
     for (std::size_t block = 0; block < kUniformBlockCount; ++block) {
       state.uniforms[block] = pass.uniforms.data() + draw.uniforms[block].offset;
     }
     for (std::size_t slot = 0; slot < kTextureSlotCount; ++slot) {
       const TextureBinding& binding = draw.textures[slot];
-      state.textures[slot] = {binding.texture ? &textureOf(binding.texture) : nullptr, binding.sampler};
+      BoundTexture& bound = state.textures[slot] = {.sampler = binding.sampler};
+      if (binding.texture && slot == kDepthTextureSlot) bound.depths = &targetOf(binding.texture);
+      if (binding.texture && slot != kDepthTextureSlot) bound.texture = &textureOf(binding.texture);
     }
     prepared.vertexInputs = prepared.kernels->vertex.probe(state).inputs[shader::kAtPixel];
     prepared.fragmentUse = prepared.kernels->fragment.probe(state);
@@ -148,6 +166,7 @@ class SoftwareBackend final : public Backend {
 
   // Kept between passes for their memory.
   std::vector<PreparedDraw> draws_;
+  std::vector<std::uint32_t> updateWorkspace_;
   WorkPlan plan_;
   std::vector<Bins> bins_;
   std::vector<Scratch> scratch_;

@@ -17,6 +17,8 @@ struct PreparedDraw {
   PipelineState pipeline;
   const Geometry* geometry = nullptr;
   const StageKernels* kernels = nullptr;
+  Viewport viewport;
+  bool clearsDepth = false;
   KernelState state;
   std::uint64_t vertexInputs = 0;
   KernelUse fragmentUse;
@@ -34,6 +36,7 @@ struct PreparedPass {
   std::optional<std::uint32_t> clear;
   bool keepDepth = false;
   std::span<const glm::mat4x3> instances;
+  std::span<const InstanceExtra> extras;
   std::span<const PreparedDraw> draws;
   /// One for each chunk, in the order of the draws.
   std::span<const Bins> bins;
@@ -44,7 +47,7 @@ struct PreparedPass {
 /// A thread's working memory, which each stage lays out in its own way.
 using Scratch = LargeBuffer<std::byte>;
 /// Bytes before the rows for kernels.
-inline constexpr std::size_t kStageScratchBytes = std::size_t{640} << 10;
+inline constexpr std::size_t kStageScratchBytes = std::size_t{720} << 10;
 /// The tile stage runs the vertex kernel for three corners, and the fragment kernel.
 inline constexpr std::size_t kKernelsAtOnce = 4;
 

@@ -26,6 +26,12 @@ struct Stamp {
 inline constexpr int kFragmentSampleShift = 2 * kTileBits;
 inline constexpr int kFragmentTriangleShift = kFragmentSampleShift + kMaxSamples;
 
+/// Where TilePlane::depths holds a pixel of the tile.
+constexpr int placeOfDepth(int x, int y) {
+  const int block = (y >> kBlockBits) * kTileBlocksAcross + (x >> kBlockBits);
+  return block * kBlockPixels + (y & (kBlockSide - 1)) * kBlockSide + (x & (kBlockSide - 1));
+}
+
 /// Stamps are shaded when this many have gathered.
 inline constexpr std::size_t kStampLimit = 8192;
 

@@ -40,9 +40,13 @@ class alignas(64) TileOutput {
     }
   }
 
-  void replace() {
+  void replace(TargetFormat format) {
+    if (format == TargetFormat::Depth) return;
     const std::size_t count = batch_.count;
-    for (std::size_t lane = 0; lane < count; lane += kLanes) store(encodePixels(loadColor(lane)), pixels_[0] + lane);
+    for (std::size_t lane = 0; lane < count; lane += kLanes) {
+      const Floats4 color = loadColor(lane);
+      store(format == TargetFormat::Color ? encodePixels(color) : encodeBytes(color), pixels_[0] + lane);
+    }
     for (int sample = 0; sample < samples_; ++sample) scatter(pixels_[0], sample, 0, count);
   }
 

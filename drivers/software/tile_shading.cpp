@@ -146,7 +146,7 @@ class alignas(64) Shader {
       output_.aim(fragments_ + first);
       if (draw.fragmentUse.discards && draw.pipeline.depthWrite) output_.writeDepths(interpolator_);
       if (draw.pipeline.blend == BlendMode::Replace) {
-        output_.replace();
+        output_.replace(pass_.target->format);
         continue;
       }
       for (std::size_t lane = 0; lane < count;) {

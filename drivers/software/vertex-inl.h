@@ -40,12 +40,13 @@ inline void fetchVertices(const Geometry& geometry, std::uint64_t wanted, const 
     return row;
   }();
   // Row N of `rows` is float N of the vertex, so one read can serve neighbouring attributes.
-  std::uint32_t floats = 0;
-  for (auto remaining = static_cast<std::uint32_t>(wanted); remaining != 0; remaining &= remaining - 1) {
+  std::uint64_t floats = 0;
+  constexpr std::uint64_t kVertexRows = (std::uint64_t{1} << 4 * kVertexAttributeCount) - 1;
+  for (std::uint64_t remaining = wanted & kVertexRows; remaining != 0; remaining &= remaining - 1) {
     const int row = std::countr_zero(remaining);
     const VertexAttribute attribute = geometry.attributes[row / 4];
     if (row % 4 < attribute.components) {
-      floats |= 1u << (attribute.offset + row % 4);
+      floats |= std::uint64_t{1} << (attribute.offset + row % 4);
       inputs[row] = rows + (attribute.offset + row % 4) * kRowStride;
     } else {
       inputs[row] = row % 4 == 3 ? kOneRow.data() : kZeroRow.data();
@@ -54,7 +55,7 @@ inline void fetchVertices(const Geometry& geometry, std::uint64_t wanted, const 
   while (floats != 0) {
     const int first = std::countr_zero(floats);
     gatherRows(geometry.vertices.data() + first, offsets, count, rows + first * kRowStride);
-    floats &= ~(0xfu << first);
+    floats &= ~(std::uint64_t{0xf} << first);
   }
 }
 
@@ -64,16 +65,16 @@ HWY_INLINE Floats4 loadPosition(const Batch& batch, std::size_t lane) {
 }
 
 /// One axis of a clip-space position in subpixels. It has meaning only inside the guard band.
-HWY_INLINE Ints project(Floats clip, Floats inverseW, const Screen& screen, int axis) {
-  const Floats biased = clip * inverseW * splat(screen.halfSize[axis] * kSubpixels) + splat(kRoundingBias);
-  return asInts(biased) - splat(std::bit_cast<std::int32_t>(kRoundingBias) - screen.center[axis]);
+HWY_INLINE Ints project(Floats clip, Floats inverseW, const Viewport& viewport, int axis) {
+  const Floats biased = clip * inverseW * splat(viewport.halfSize[axis] * kSubpixels) + splat(kRoundingBias);
+  return asInts(biased) - splat(std::bit_cast<std::int32_t>(kRoundingBias) - viewport.center[axis]);
 }
 
 /// False for a position that needs clipping, or is not a number.
-HWY_INLINE Mask isProjectable(const Floats4& clip, const Screen& screen) {
+HWY_INLINE Mask isProjectable(const Floats4& clip, const Viewport& viewport) {
   const Mask inDepth = hn::And(lessEqual(splat(0.0f), clip.z), lessEqual(clip.z, clip.w));
-  return hn::And(inDepth, hn::And(less(hn::Abs(clip.x), splat(screen.guardBand.x) * clip.w),
-                                  less(hn::Abs(clip.y), splat(screen.guardBand.y) * clip.w)));
+  return hn::And(inDepth, hn::And(less(hn::Abs(clip.x), splat(viewport.guardBand.x) * clip.w),
+                                  less(hn::Abs(clip.y), splat(viewport.guardBand.y) * clip.w)));
 }
 
 }  // namespace marsh::software::HWY_NAMESPACE

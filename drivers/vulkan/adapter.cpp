@@ -67,6 +67,7 @@ void findFeatures(const Instance& instance, Adapter& adapter) {
   if (hasExtension(extensions, VK_EXT_LINE_RASTERIZATION_EXTENSION_NAME)) features.pNext = &lines;
   instance.vkGetPhysicalDeviceFeatures2(adapter.handle, &features);
   adapter.hasLargePoints = features.features.largePoints != VK_FALSE;
+  adapter.hasAnisotropy = features.features.samplerAnisotropy != VK_FALSE;
   adapter.hasBresenhamLines = lines.bresenhamLines != VK_FALSE;
 }
 

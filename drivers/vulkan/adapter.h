@@ -13,6 +13,7 @@ struct Adapter {
   std::uint32_t presentFamily = 0;
   VkFormat depthFormat = VK_FORMAT_UNDEFINED;
   bool hasLargePoints = false;
+  bool hasAnisotropy = false;
   /// Lines can have the pixels that they have in OpenGL.
   bool hasBresenhamLines = false;
 };

@@ -1,7 +1,6 @@
 #include "vulkan/descriptors.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace marsh::vulkan {
 namespace {
@@ -10,10 +9,28 @@ constexpr std::uint32_t kSetsPerPool = 256;
 constexpr std::size_t kRecentSetCount = 509;
 constexpr std::string_view kAction = "bind textures and uniforms";
 
-std::vector<std::uint32_t> listUniformSlots() {
-  std::vector<std::uint32_t> slots(kUniformBlockCount);
-  std::iota(slots.begin(), slots.end(), 0U);
-  return slots;
+constexpr VkShaderStageFlags kBothStages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+
+std::vector<VkDescriptorSetLayoutBinding> listUniformBindings() {
+  std::vector<VkDescriptorSetLayoutBinding> bindings = {
+      {kPassDataSlot, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, 1, kBothStages},
+      {kGeometryDataSlot, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT}};
+  for (std::uint32_t block = 0; block < kUniformBlockCount; ++block) {
+    bindings.push_back({block, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1, kBothStages});
+  }
+  return bindings;
+}
+
+std::vector<VkDescriptorSetLayoutBinding> listTextureBindings(const ShaderProgram& program) {
+  std::vector<VkDescriptorSetLayoutBinding> bindings;
+  for (std::uint32_t slot = 0; slot < kTextureSlotCount; ++slot) {
+    // A pool may not be empty.
+    if (slot != 0 && std::ranges::count(program.textures, slot, &ShaderBinding::slot) == 0) continue;
+    bindings.push_back(
+        {slot, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1,
+         slot < kFirstVertexTextureSlot ? VkShaderStageFlags{VK_SHADER_STAGE_FRAGMENT_BIT} : kBothStages});
+  }
+  return bindings;
 }
 
 VkFilter toVulkan(Filter filter) {
@@ -30,19 +47,42 @@ VkSamplerAddressMode toVulkan(Wrap wrap) {
 Descriptors::Descriptors(Gpu& gpu, Frames& frames)
     : gpu_(gpu),
       frames_(frames),
-      uniforms_(makeKind(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, listUniformSlots(),
-                         VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)),
+      uniforms_(makeKind(listUniformBindings())),
+      comparingSampler_(makeSampler({.mipFilter = MipFilter::None, .wrapU = Wrap::Clamp, .wrapV = Wrap::Clamp}, true)),
       recent_(kRecentSetCount) {}
 
-VkDescriptorSet Descriptors::makeUniformSet(VkBuffer buffer, const Uniforms& blocks) {
-  std::array<VkDescriptorBufferInfo, kUniformBlockCount> buffers{};
-  std::ranges::transform(blocks, buffers.begin(), [&](UniformRange block) {
-    return VkDescriptorBufferInfo{buffer, 0, std::max(block.size, 1U)};
+template <class Point>
+VkDescriptorSet Descriptors::makeSet(SetKind& kind, const Point& point) {
+  VkDescriptorSet set = allocate(kind);
+  std::array<VkWriteDescriptorSet, kTextureSlotCount> writes{};
+  std::ranges::transform(kind.bindings, writes.begin(), [&](const VkDescriptorSetLayoutBinding& binding) {
+    VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                               .dstSet = set,
+                               .dstBinding = binding.binding,
+                               .descriptorCount = 1,
+                               .descriptorType = binding.descriptorType};
+    point(write);
+    return write;
   });
-  return makeSet(uniforms_, nullptr, buffers.data());
+  gpu_.vkUpdateDescriptorSets(gpu_.device, countOf(kind.bindings), writes.data(), 0, nullptr);
+  return set;
 }
 
-VkDescriptorSet Descriptors::getTextureSet(const Draw& draw, GpuTextures& textures, VkImageView blank) {
+VkDescriptorSet Descriptors::makeUniformSet(VkBuffer buffer, const Uniforms& blocks, VkBufferView passData,
+                                            VkBufferView geometryData) {
+  std::array<VkDescriptorBufferInfo, kUniformBlockCount> buffers{};
+  return makeSet(uniforms_, [&](VkWriteDescriptorSet& write) {
+    const std::uint32_t slot = write.dstBinding;
+    if (slot < kUniformBlockCount) {
+      buffers[slot] = {buffer, 0, std::max(blocks[slot].size, 1U)};
+      write.pBufferInfo = &buffers[slot];
+    } else {
+      write.pTexelBufferView = slot == kPassDataSlot ? &passData : &geometryData;
+    }
+  });
+}
+
+VkDescriptorSet Descriptors::getTextureSet(const Draw& draw, GpuTextures& textures, const BlankViews& blanks) {
   const ShaderProgram* program = draw.pipeline.program;
   std::size_t hash = std::hash<const void*>()(program);
   for (const TextureBinding& binding : draw.textures) hash = hash * 31 + binding.texture.index;
@@ -50,24 +90,23 @@ VkDescriptorSet Descriptors::getTextureSet(const Draw& draw, GpuTextures& textur
   if (recent.serial == frames_.getSerial() && recent.program == program && recent.bindings == draw.textures) {
     return recent.set;
   }
-  SetKind& kind = getLayout(*program).textures;
   std::array<VkDescriptorImageInfo, kTextureSlotCount> images{};
-  for (const std::uint32_t slot : kind.slots) {
-    const auto& [texture, sampler] = draw.textures[slot];
-    images[slot] = {getSampler(sampler), texture ? *textures[texture].color.view : blank, kSampled.layout};
-  }
-  recent = {frames_.getSerial(), program, draw.textures, makeSet(kind, images.data(), nullptr)};
+  VkDescriptorSet set = makeSet(getLayout(*program).textures, [&](VkWriteDescriptorSet& write) {
+    const auto& [texture, sampler] = draw.textures[write.dstBinding];
+    const bool isDepth = write.dstBinding == kDepthTextureSlot;
+    VkDescriptorImageInfo& image = images[write.dstBinding];
+    image = {isDepth ? *comparingSampler_ : getSampler(sampler), isDepth ? blanks.depth : blanks.color,
+             kSampled.layout};
+    if (texture) image.imageView = *textures[texture].getSampled().view;
+    write.pImageInfo = &image;
+  });
+  recent = {frames_.getSerial(), program, draw.textures, set};
   return recent.set;
 }
 
 Descriptors::ProgramLayout& Descriptors::getLayout(const ShaderProgram& program) {
   if (const auto known = layouts_.find(&program); known != layouts_.end()) return known->second;
-  std::vector<std::uint32_t> slots = {0};  // A pool may not be empty.
-  for (const ShaderBinding& texture : program.textures) {
-    if (texture.slot != 0) slots.push_back(texture.slot);
-  }
-  ProgramLayout layout{
-      makeKind(VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, std::move(slots), VK_SHADER_STAGE_FRAGMENT_BIT)};
+  ProgramLayout layout{makeKind(listTextureBindings(program))};
   const std::array sets = {*uniforms_.layout, *layout.textures.layout};
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                         .setLayoutCount = countOf(sets),
@@ -76,16 +115,12 @@ Descriptors::ProgramLayout& Descriptors::getLayout(const ShaderProgram& program)
   return layouts_.emplace(&program, std::move(layout)).first->second;
 }
 
-Descriptors::SetKind Descriptors::makeKind(VkDescriptorType type, std::vector<std::uint32_t> slots,
-                                           VkShaderStageFlags stages) {
-  std::vector<VkDescriptorSetLayoutBinding> bindings;
-  bindings.reserve(slots.size());
-  for (const std::uint32_t slot : slots) bindings.push_back({slot, type, 1, stages});
+Descriptors::SetKind Descriptors::makeKind(std::vector<VkDescriptorSetLayoutBinding> bindings) {
   const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                              .bindingCount = countOf(bindings),
                                              .pBindings = bindings.data()};
-  return {type, std::move(slots),
-          gpu_.make(gpu_.vkCreateDescriptorSetLayout, gpu_.vkDestroyDescriptorSetLayout, info, kAction)};
+  auto layout = gpu_.make(gpu_.vkCreateDescriptorSetLayout, gpu_.vkDestroyDescriptorSetLayout, info, kAction);
+  return {std::move(bindings), std::move(layout)};
 }
 
 VkDescriptorSet Descriptors::allocate(SetKind& kind) {
@@ -93,11 +128,13 @@ VkDescriptorSet Descriptors::allocate(SetKind& kind) {
   if (std::exchange(supply.serial, frames_.getSerial()) != frames_.getSerial()) supply.used = 0;
   const std::size_t index = supply.used / kSetsPerPool;
   if (index == supply.pools.size()) {
-    const VkDescriptorPoolSize size{kind.type, countOf(kind.slots) * kSetsPerPool};
+    std::vector<VkDescriptorPoolSize> sizes;
+    sizes.reserve(kind.bindings.size());
+    for (const auto& binding : kind.bindings) sizes.push_back({binding.descriptorType, kSetsPerPool});
     const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                           .maxSets = kSetsPerPool,
-                                          .poolSizeCount = 1,
-                                          .pPoolSizes = &size};
+                                          .poolSizeCount = countOf(sizes),
+                                          .pPoolSizes = sizes.data()};
     supply.pools.push_back(gpu_.make(gpu_.vkCreateDescriptorPool, gpu_.vkDestroyDescriptorPool, info, kAction));
   } else if (supply.used % kSetsPerPool == 0) {
     gpu_.check(gpu_.vkResetDescriptorPool(gpu_.device, *supply.pools[index], 0), kAction);
@@ -112,27 +149,15 @@ VkDescriptorSet Descriptors::allocate(SetKind& kind) {
   return set;
 }
 
-VkDescriptorSet Descriptors::makeSet(SetKind& kind, const VkDescriptorImageInfo* images,
-                                     const VkDescriptorBufferInfo* buffers) {
-  VkDescriptorSet set = allocate(kind);
-  std::array<VkWriteDescriptorSet, std::max(kTextureSlotCount, kUniformBlockCount)> writes{};
-  std::ranges::transform(kind.slots, writes.begin(), [&](std::uint32_t slot) {
-    return VkWriteDescriptorSet{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                .dstSet = set,
-                                .dstBinding = slot,
-                                .descriptorCount = 1,
-                                .descriptorType = kind.type,
-                                .pImageInfo = images ? images + slot : nullptr,
-                                .pBufferInfo = buffers ? buffers + slot : nullptr};
-  });
-  gpu_.vkUpdateDescriptorSets(gpu_.device, countOf(kind.slots), writes.data(), 0, nullptr);
-  return set;
-}
-
 VkSampler Descriptors::getSampler(const Sampler& sampler) {
   for (const auto& [known, object] : samplers_) {
     if (known == sampler) return *object;
   }
+  return *samplers_.emplace_back(sampler, makeSampler(sampler, false)).second;
+}
+
+Owned<VkSampler> Descriptors::makeSampler(const Sampler& sampler, bool compares) {
+  const float anisotropy = std::min<float>(sampler.anisotropy, gpu_.adapter.properties.limits.maxSamplerAnisotropy);
   // A limit of 0 would turn off minFilter with the mipmaps. A quarter still rounds to the first level.
   constexpr float kFirstLevelOnly = 0.25f;
   const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
@@ -142,9 +167,12 @@ VkSampler Descriptors::getSampler(const Sampler& sampler) {
                                                                                       : VK_SAMPLER_MIPMAP_MODE_NEAREST,
                                  .addressModeU = toVulkan(sampler.wrapU),
                                  .addressModeV = toVulkan(sampler.wrapV),
+                                 .anisotropyEnable = gpu_.adapter.hasAnisotropy && sampler.anisotropy > 1,
+                                 .maxAnisotropy = anisotropy,
+                                 .compareEnable = compares,
+                                 .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL,
                                  .maxLod = sampler.mipFilter == MipFilter::None ? kFirstLevelOnly : VK_LOD_CLAMP_NONE};
-  samplers_.emplace_back(sampler, gpu_.make(gpu_.vkCreateSampler, gpu_.vkDestroySampler, info, kAction));
-  return *samplers_.back().second;
+  return gpu_.make(gpu_.vkCreateSampler, gpu_.vkDestroySampler, info, kAction);
 }
 
 }  // namespace marsh::vulkan

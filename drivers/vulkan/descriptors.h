@@ -10,6 +10,12 @@ using GpuTextures = HandlePool<TextureHandle, GpuTexture>;
 inline constexpr std::uint32_t kUniformSet = 0;
 inline constexpr std::uint32_t kTextureSet = 1;
 
+/// What fills empty slots: Vulkan wants each one that a shader names, even behind a feature that is off.
+struct BlankViews {
+  VkImageView color;
+  VkImageView depth;
+};
+
 /// The layout of each program, and descriptor sets that last for the open submission.
 class Descriptors {
  public:
@@ -20,10 +26,10 @@ class Descriptors {
 
   /// All have the same uniform set, which so stays bound from one program to the next.
   VkPipelineLayout getPipelineLayout(const ShaderProgram& program) { return *getLayout(program).pipeline; }
-  /// Blocks of these sizes in `buffer`. Their offsets are given when the set is bound.
-  VkDescriptorSet makeUniformSet(VkBuffer buffer, const Uniforms& blocks);
-  /// `blank` fills the empty slots: Vulkan wants each one that a shader names, even behind a feature that is off.
-  VkDescriptorSet getTextureSet(const Draw& draw, GpuTextures& textures, VkImageView blank);
+  /// Blocks of these sizes in `buffer`, and the two data buffers. The blocks' offsets are given when the set is bound.
+  VkDescriptorSet makeUniformSet(VkBuffer buffer, const Uniforms& blocks, VkBufferView passData,
+                                 VkBufferView geometryData);
+  VkDescriptorSet getTextureSet(const Draw& draw, GpuTextures& textures, const BlankViews& blanks);
 
  private:
   /// Pools for one layout, each of the same number of sets.
@@ -34,8 +40,7 @@ class Descriptors {
   };
 
   struct SetKind {
-    VkDescriptorType type{};
-    std::vector<std::uint32_t> slots;
+    std::vector<VkDescriptorSetLayoutBinding> bindings;
     Owned<VkDescriptorSetLayout> layout;
     std::array<Supply, kFramesInFlight> supplies;
   };
@@ -54,17 +59,20 @@ class Descriptors {
   };
 
   ProgramLayout& getLayout(const ShaderProgram& program);
-  SetKind makeKind(VkDescriptorType type, std::vector<std::uint32_t> slots, VkShaderStageFlags stages);
+  SetKind makeKind(std::vector<VkDescriptorSetLayoutBinding> bindings);
   VkDescriptorSet allocate(SetKind& kind);
-  /// One of the arrays is given, with an element for every slot.
-  VkDescriptorSet makeSet(SetKind& kind, const VkDescriptorImageInfo* images, const VkDescriptorBufferInfo* buffers);
+  /// `point(write)` gives each write its resource.
+  template <class Point>
+  VkDescriptorSet makeSet(SetKind& kind, const Point& point);
   VkSampler getSampler(const Sampler& sampler);
+  Owned<VkSampler> makeSampler(const Sampler& sampler, bool compares);
 
   Gpu& gpu_;
   Frames& frames_;
   SetKind uniforms_;
   std::map<const ShaderProgram*, ProgramLayout> layouts_;
   std::vector<std::pair<Sampler, Owned<VkSampler>>> samplers_;
+  Owned<VkSampler> comparingSampler_;
   /// By a hash of the textures. Draws are sorted by depth, so the same ones come back often.
   std::vector<RecentSet> recent_;
 };

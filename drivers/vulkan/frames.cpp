@@ -6,8 +6,9 @@ namespace marsh::vulkan {
 namespace {
 
 constexpr VkDeviceSize kFirstChunkSize = VkDeviceSize{256} << 10;
-constexpr VkBufferUsageFlags kStreamUsage =
-    VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
+constexpr VkBufferUsageFlags kStreamUsage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                                            VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+                                            VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
 
 }  // namespace
 
@@ -36,6 +37,7 @@ VkCommandBuffer Frames::record() {
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   gpu_.check(gpu_.vkBeginCommandBuffer(frame.commands, &info), "begin a frame");
   for (Chunk& chunk : frame.chunks) chunk.used = 0;
+  frame.views.clear();
   ++serial_;
   isOpen_ = true;
   return frame.commands;
@@ -57,6 +59,11 @@ BufferPlace Frames::stream(std::span<const std::byte> bytes, VkDeviceSize alignm
   chunk->buffer.memory.write(gpu_, offset, bytes);
   chunk->used = offset + bytes.size();
   return {*chunk->buffer.handle, offset};
+}
+
+VkBufferView Frames::streamData(std::span<const glm::vec4> data) {
+  const BufferPlace place = stream(std::as_bytes(data), kUniformAlignment);
+  return *getFrame(serial_).views.emplace_back(createDataView(gpu_, place.buffer, place.offset, data.size_bytes()));
 }
 
 void Frames::submit(VkSemaphore wait, VkSemaphore signal) {

@@ -25,6 +25,8 @@ class Frames {
   [[nodiscard]] std::uint64_t getSerial() const { return serial_; }
   /// Copies uniforms, vertices or indices to where the open submission can read them.
   BufferPlace stream(std::span<const std::byte> bytes, VkDeviceSize alignment);
+  /// The same for Pass::data, which is not empty.
+  VkBufferView streamData(std::span<const glm::vec4> data);
 
   /// Submits what is open, if anything. Its transfers wait for `wait`.
   void submit(VkSemaphore wait = VK_NULL_HANDLE, VkSemaphore signal = VK_NULL_HANDLE);
@@ -49,6 +51,7 @@ class Frames {
     VkCommandBuffer commands = VK_NULL_HANDLE;
     Owned<VkFence> fence;
     std::vector<Chunk> chunks;
+    std::vector<Owned<VkBufferView>> views;
   };
 
   Frame& getFrame(std::uint64_t serial) { return frames_[serial % kFramesInFlight]; }

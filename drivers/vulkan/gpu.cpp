@@ -20,7 +20,8 @@
   X(vkDestroySemaphore) X(vkDestroyShaderModule) X(vkDeviceWaitIdle) X(vkEndCommandBuffer) \
   X(vkFlushMappedMemoryRanges) X(vkFreeMemory) X(vkGetBufferMemoryRequirements) X(vkGetDeviceQueue) \
   X(vkGetImageMemoryRequirements) X(vkInvalidateMappedMemoryRanges) X(vkMapMemory) X(vkQueueSubmit) \
-  X(vkResetCommandPool) X(vkResetDescriptorPool) X(vkResetFences) X(vkUpdateDescriptorSets) X(vkWaitForFences)
+  X(vkResetCommandPool) X(vkResetDescriptorPool) X(vkResetFences) X(vkUpdateDescriptorSets) X(vkWaitForFences) \
+  X(vkCmdClearAttachments) X(vkCreateBufferView) X(vkDestroyBufferView)
 #define MARSHLIGHT_VULKAN_SWAPCHAIN_FUNCTIONS(X) \
   X(vkAcquireNextImageKHR) X(vkCreateSwapchainKHR) X(vkDestroySwapchainKHR) X(vkGetSwapchainImagesKHR) \
   X(vkQueuePresentKHR)
@@ -43,7 +44,8 @@ Gpu::Gpu(const Instance& instance, const Adapter& chosen) : Gpu(chosen) {
   if (adapter.hasBresenhamLines) extensions.push_back(VK_EXT_LINE_RASTERIZATION_EXTENSION_NAME);
   const VkPhysicalDeviceLineRasterizationFeaturesEXT lines{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LINE_RASTERIZATION_FEATURES_EXT, .bresenhamLines = VK_TRUE};
-  const VkPhysicalDeviceFeatures features{.largePoints = adapter.hasLargePoints};
+  const VkPhysicalDeviceFeatures features{.largePoints = adapter.hasLargePoints,
+                                          .samplerAnisotropy = adapter.hasAnisotropy};
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = adapter.hasBresenhamLines ? &lines : nullptr,
                                 .queueCreateInfoCount = adapter.graphicsFamily == adapter.presentFamily ? 1U : 2U,

@@ -4,8 +4,8 @@
 
 namespace marsh::vulkan {
 
-PassRecorder::PassRecorder(Gpu& gpu, Frames& frames, Transfers& transfers, RenderPasses& renderPasses,
-                           GpuGeometries& geometries, GpuTextures& textures)
+PassRecorder::PassRecorder(Gpu& gpu, MemoryAllocator& allocator, Frames& frames, Transfers& transfers,
+                           RenderPasses& renderPasses, GpuGeometries& geometries, GpuTextures& textures)
     : gpu_(gpu),
       frames_(frames),
       transfers_(transfers),
@@ -20,6 +20,11 @@ PassRecorder::PassRecorder(Gpu& gpu, Frames& frames, Transfers& transfers, Rende
   constexpr std::array<std::byte, 4> kTexel{};
   const std::span<const std::byte> level = kTexel;
   blank_ = transfers.uploadTexture({TextureFormat::Unorm8, {1, 1}, {&level, 1}});
+  blankData_ = createDataView(gpu, *defaultAttribute_.handle, 0, attribute.size());
+  blankDepth_ = createImage(
+      gpu, allocator,
+      {{1, 1}, gpu.adapter.depthFormat, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT});
+  blankDepth_.prepare(gpu, frames.record(), kSampled);
 }
 
 void PassRecorder::record(const Pass& pass, GpuTexture& target, bool isSampled) {
@@ -28,7 +33,7 @@ void PassRecorder::record(const Pass& pass, GpuTexture& target, bool isSampled) 
   begin(commands, pass, target);
   const auto end = [&] {
     gpu_.vkCmdEndRenderPass(commands);
-    if (isSampled) target.color.prepare(gpu_, commands, kSampled);
+    if (isSampled) target.getSampled().prepare(gpu_, commands, kSampled);
   };
   try {
     if (!pass.draws.empty()) recordDraws(commands, pass, target);
@@ -41,7 +46,7 @@ void PassRecorder::record(const Pass& pass, GpuTexture& target, bool isSampled) 
 
 void PassRecorder::begin(VkCommandBuffer commands, const Pass& pass, GpuTexture& target) {
   // The target encodes this back to the same bytes.
-  const glm::vec4 color = pass.clear.value_or(Color()).toLinear();
+  const glm::vec4 color = decodeStored(pass.clear.value_or(Color()), target.format.kind);
   const std::array clears = {VkClearValue{.color = {{color.r, color.g, color.b, color.a}}},
                              VkClearValue{.depthStencil = {0.0f, 0}}};
   const VkRenderPassBeginInfo info{
@@ -56,11 +61,6 @@ void PassRecorder::begin(VkCommandBuffer commands, const Pass& pass, GpuTexture&
   target.depth.prepare(gpu_, commands, kDepthTested, contents);
   if (target.samples.handle) target.samples.prepare(gpu_, commands, kDrawnInto, contents);
   gpu_.vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
-
-  const glm::vec2 size(target.color.size.width, target.color.size.height);
-  const VkViewport viewport{0.0f, 0.0f, size.x, size.y, 0.0f, 1.0f};
-  gpu_.vkCmdSetViewport(commands, 0, 1, &viewport);
-  gpu_.vkCmdSetScissor(commands, 0, 1, &info.renderArea);
 }
 
 void PassRecorder::recordDraws(VkCommandBuffer commands, const Pass& pass, const GpuTexture& target) {
@@ -69,21 +69,26 @@ void PassRecorder::recordDraws(VkCommandBuffer commands, const Pass& pass, const
   };
   bindVertices(kDefaultsBinding, {*defaultAttribute_.handle});
   bindVertices(kInstanceBinding, frames_.stream(std::as_bytes(pass.instances), sizeof(glm::vec4)));
+  if (!pass.extras.empty()) bindVertices(kExtraBinding, frames_.stream(std::as_bytes(pass.extras), sizeof(glm::vec4)));
 
-  Bound bound{.commands = commands, .uniforms = frames_.stream(pass.uniforms, kUniformAlignment)};
+  Bound bound{.commands = commands,
+              .uniforms = frames_.stream(pass.uniforms, kUniformAlignment),
+              .passData = pass.data.empty() ? *blankData_ : frames_.streamData(pass.data),
+              .geometryData = *blankData_};
   for (const Draw& draw : pass.draws) {
+    bindViewport(bound, draw);
     const GpuGeometry& geometry = geometries_[draw.geometry];
     if (const PipelineKey key{draw.pipeline, geometry.layout, target.format}; key != bound.pipeline) {
       gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_.get(key));
       bound.pipeline = key;
       bound.layout = descriptors_.getPipelineLayout(*draw.pipeline.program);
     }
-    if (!bound.last || draw.uniforms != bound.last->uniforms) bindUniforms(bound, draw);
+    bindUniforms(bound, draw, *geometry.data ? *geometry.data : bound.geometryData);
     if (!bound.last || draw.textures != bound.last->textures || draw.pipeline.program != bound.last->pipeline.program) {
-      bindSet(bound, kTextureSet, descriptors_.getTextureSet(draw, textures_, *blank_.view), {});
+      bindSet(bound, kTextureSet, descriptors_.getTextureSet(draw, textures_, {*blank_.view, *blankDepth_.view}), {});
     }
     if (!bound.last || draw.geometry != bound.last->geometry) {
-      bindVertices(kVertexBinding, {*geometry.buffer.handle});
+      bindVertices(kVertexBinding, {*geometry.buffer.handle, geometry.vertexOffset});
       gpu_.vkCmdBindIndexBuffer(commands, *geometry.buffer.handle, geometry.indexOffset, geometry.indexType);
     }
     gpu_.vkCmdDrawIndexed(commands, geometry.indexCount, draw.instanceCount, 0, 0, draw.firstInstance);
@@ -91,10 +96,28 @@ void PassRecorder::recordDraws(VkCommandBuffer commands, const Pass& pass, const
   }
 }
 
-void PassRecorder::bindUniforms(Bound& bound, const Draw& draw) {
-  if (!bound.last ||
+void PassRecorder::bindViewport(const Bound& bound, const Draw& draw) {
+  const auto [x, y, width, height] = draw.viewport;
+  const VkClearRect area{{{x, y}, toExtent({width, height})}, 0, 1};
+  if (!bound.last || draw.viewport != bound.last->viewport) {
+    const glm::vec4 exact(x, y, width, height);
+    const VkViewport viewport{exact.x, exact.y, exact.z, exact.w, 0.0f, 1.0f};
+    gpu_.vkCmdSetViewport(bound.commands, 0, 1, &viewport);
+    gpu_.vkCmdSetScissor(bound.commands, 0, 1, &area.rect);
+  }
+  if (draw.clearsDepth) {
+    const VkClearAttachment depth{.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT, .clearValue = {.depthStencil = {0.0f, 0}}};
+    gpu_.vkCmdClearAttachments(bound.commands, 1, &depth, 1, &area);
+  }
+}
+
+void PassRecorder::bindUniforms(Bound& bound, const Draw& draw, VkBufferView geometryData) {
+  const bool hasSameData = bound.last && geometryData == bound.geometryData;
+  if (hasSameData && draw.uniforms == bound.last->uniforms) return;
+  bound.geometryData = geometryData;
+  if (!hasSameData ||
       !std::ranges::equal(draw.uniforms, bound.last->uniforms, {}, &UniformRange::size, &UniformRange::size)) {
-    bound.uniformSet = descriptors_.makeUniformSet(bound.uniforms.buffer, draw.uniforms);
+    bound.uniformSet = descriptors_.makeUniformSet(bound.uniforms.buffer, draw.uniforms, bound.passData, geometryData);
   }
   std::array<std::uint32_t, kUniformBlockCount> offsets{};
   std::ranges::transform(draw.uniforms, offsets.begin(), [&](UniformRange block) {

@@ -11,8 +11,8 @@ using GpuGeometries = HandlePool<GeometryHandle, GpuGeometry>;
 /// Turns passes into commands, and leaves out those that would change nothing.
 class PassRecorder {
  public:
-  PassRecorder(Gpu& gpu, Frames& frames, Transfers& transfers, RenderPasses& renderPasses, GpuGeometries& geometries,
-               GpuTextures& textures);
+  PassRecorder(Gpu& gpu, MemoryAllocator& allocator, Frames& frames, Transfers& transfers, RenderPasses& renderPasses,
+               GpuGeometries& geometries, GpuTextures& textures);
 
   Pipelines& getPipelines() { return pipelines_; }
   /// If `isSampled`, later passes can read the target, even when this throws.
@@ -23,6 +23,8 @@ class PassRecorder {
   struct Bound {
     VkCommandBuffer commands = VK_NULL_HANDLE;
     BufferPlace uniforms;
+    VkBufferView passData = VK_NULL_HANDLE;
+    VkBufferView geometryData = VK_NULL_HANDLE;
     VkDescriptorSet uniformSet = VK_NULL_HANDLE;
     PipelineKey pipeline;
     VkPipelineLayout layout = VK_NULL_HANDLE;
@@ -31,7 +33,8 @@ class PassRecorder {
 
   void begin(VkCommandBuffer commands, const Pass& pass, GpuTexture& target);
   void recordDraws(VkCommandBuffer commands, const Pass& pass, const GpuTexture& target);
-  void bindUniforms(Bound& bound, const Draw& draw);
+  void bindViewport(const Bound& bound, const Draw& draw);
+  void bindUniforms(Bound& bound, const Draw& draw, VkBufferView geometryData);
   void bindSet(const Bound& bound, std::uint32_t index, VkDescriptorSet set, std::span<const std::uint32_t> offsets);
 
   Gpu& gpu_;
@@ -43,7 +46,9 @@ class PassRecorder {
   Descriptors descriptors_;
   Pipelines pipelines_;
   GpuBuffer defaultAttribute_;
+  Owned<VkBufferView> blankData_;
   GpuImage blank_;
+  GpuImage blankDepth_;
 };
 
 }  // namespace marsh::vulkan

@@ -5,11 +5,9 @@
 namespace marsh::vulkan {
 namespace {
 
-constexpr std::uint32_t kFeatureCount = 32;
-
 /// Feature bit N as specialization constant N.
-struct Features {
-  explicit Features(std::uint32_t bits) {
+struct Specialization {
+  explicit Specialization(Features bits) {
     for (std::uint32_t bit = 0; bit < kFeatureCount; ++bit) {
       values[bit] = bits >> bit & 1;
       entries[bit] = {bit, bit * std::uint32_t{sizeof(VkBool32)}, sizeof(VkBool32)};
@@ -24,9 +22,15 @@ struct Features {
   std::array<VkSpecializationMapEntry, kFeatureCount> entries{};
 };
 
-VkVertexInputAttributeDescription describeInput(const GeometryDescription& layout, std::uint32_t location) {
+VkVertexInputAttributeDescription describeInput(const GeometryDescription& layout, std::uint32_t location,
+                                                bool hasExtras) {
   constexpr std::array kFloats = {VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32B32_SFLOAT,
                                   VK_FORMAT_R32G32B32A32_SFLOAT};
+  if (constexpr std::size_t kFirstExtra = kVertexAttributeCount + kInstanceAttributeCount; location >= kFirstExtra) {
+    if (!hasExtras) return {location, kDefaultsBinding, kFloats.back(), 0};
+    return {location, kExtraBinding, kFloats.back(),
+            static_cast<std::uint32_t>((location - kFirstExtra) * sizeof(glm::vec4))};
+  }
   if (location >= kVertexAttributeCount) {
     const auto offset = static_cast<std::uint32_t>((location - kVertexAttributeCount) * sizeof(glm::vec4));
     return {location, kInstanceBinding, kFloats.back(), offset};
@@ -37,12 +41,13 @@ VkVertexInputAttributeDescription describeInput(const GeometryDescription& layou
 }
 
 struct VertexInput {
-  VertexInput(const GeometryDescription& layout, std::uint32_t locations)
-      : bindings{{{kDefaultsBinding, 0, VK_VERTEX_INPUT_RATE_VERTEX},
-                  {kInstanceBinding, sizeof(glm::mat4x3), VK_VERTEX_INPUT_RATE_INSTANCE},
-                  {kVertexBinding, layout.stride * std::uint32_t{sizeof(float)}, VK_VERTEX_INPUT_RATE_VERTEX}}} {
-    for (std::uint32_t location = 0; location < kVertexAttributeCount + kInstanceAttributeCount; ++location) {
-      if (locations >> location & 1) attributes.push_back(describeInput(layout, location));
+  VertexInput(const GeometryDescription& layout, std::uint32_t locations, bool hasExtras)
+      : bindings{{kDefaultsBinding, 0, VK_VERTEX_INPUT_RATE_VERTEX},
+                 {kInstanceBinding, sizeof(glm::mat4x3), VK_VERTEX_INPUT_RATE_INSTANCE},
+                 {kVertexBinding, layout.stride * std::uint32_t{sizeof(float)}, VK_VERTEX_INPUT_RATE_VERTEX}} {
+    if (hasExtras) bindings.push_back({kExtraBinding, sizeof(InstanceExtra), VK_VERTEX_INPUT_RATE_INSTANCE});
+    for (std::uint32_t location = 0; (locations >> location) != 0; ++location) {
+      if (locations >> location & 1) attributes.push_back(describeInput(layout, location, hasExtras));
     }
   }
 
@@ -54,7 +59,7 @@ struct VertexInput {
             .pVertexAttributeDescriptions = attributes.data()};
   }
 
-  std::array<VkVertexInputBindingDescription, 3> bindings;
+  std::vector<VkVertexInputBindingDescription> bindings;
   std::vector<VkVertexInputAttributeDescription> attributes;
 };
 
@@ -139,7 +144,7 @@ VkShaderModule Pipelines::getModule(std::span<const std::uint32_t> spirv) {
 Owned<VkPipeline> Pipelines::compile(const PipelineKey& key) {
   const ShaderProgram& program = *key.state.program;
   const GeometryDescription& geometry = vertexLayouts_[key.vertexLayout];
-  const Features features(key.state.features);
+  const Specialization features(key.state.features);
   const VkSpecializationInfo specialization = features.describe();
   const auto describeStage = [&](VkShaderStageFlagBits stage, std::span<const std::uint32_t> spirv) {
     return VkPipelineShaderStageCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -150,7 +155,7 @@ Owned<VkPipeline> Pipelines::compile(const PipelineKey& key) {
   };
   const std::array stages = {describeStage(VK_SHADER_STAGE_VERTEX_BIT, program.vertexSpirv),
                              describeStage(VK_SHADER_STAGE_FRAGMENT_BIT, program.fragmentSpirv)};
-  const VertexInput input(geometry, program.vertexInputs);
+  const VertexInput input(geometry, program.vertexInputs, key.state.hasExtras);
   const auto inputState = input.describe();
   const VkPipelineInputAssemblyStateCreateInfo assembly{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = toVulkan(geometry.topology)};
@@ -162,7 +167,8 @@ Owned<VkPipeline> Pipelines::compile(const PipelineKey& key) {
                                                     .depthTestEnable = VK_TRUE,
                                                     .depthWriteEnable = key.state.depthWrite,
                                                     .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
-  const VkPipelineColorBlendAttachmentState color = toVulkan(key.state.blend);
+  const auto color =
+      key.target.kind == TargetFormat::Depth ? VkPipelineColorBlendAttachmentState{} : toVulkan(key.state.blend);
   const VkPipelineColorBlendStateCreateInfo blend{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = 1, .pAttachments = &color};
   const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,

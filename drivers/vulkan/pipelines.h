@@ -11,11 +11,12 @@ namespace marsh::vulkan {
 inline constexpr std::uint32_t kDefaultsBinding = 0;
 inline constexpr std::uint32_t kInstanceBinding = 1;
 inline constexpr std::uint32_t kVertexBinding = 2;
+inline constexpr std::uint32_t kExtraBinding = 3;
 
 struct PipelineKey {
   PipelineState state;
   std::uint32_t vertexLayout = 0;
-  TargetFormat target;
+  Attachments target;
 
   bool operator==(const PipelineKey&) const = default;
 };

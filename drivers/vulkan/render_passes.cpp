@@ -17,8 +17,10 @@ VkRenderPass RenderPasses::get(const RenderPassKey& key) {
                                    .finalLayout = use.layout};
   };
   const bool resolves = key.format.samples != VK_SAMPLE_COUNT_1_BIT;
-  std::vector attachments = {describe(key.format.color, kDrawnInto, !resolves || key.isContinued),
-                             describe(key.format.depth, kDepthTested, key.isContinued)};
+  const bool isDepth = key.format.kind == TargetFormat::Depth;
+  std::vector attachments = {describe(key.format.color, kDrawnInto, !isDepth && (!resolves || key.isContinued)),
+                             describe(key.format.depth, kDepthTested, isDepth || key.isContinued)};
+  if (isDepth) attachments.front().loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE;
   if (resolves) {
     attachments.push_back(describe(key.format.color, kDrawnInto, true));
     attachments.back().samples = VK_SAMPLE_COUNT_1_BIT;
@@ -40,15 +42,16 @@ VkRenderPass RenderPasses::get(const RenderPassKey& key) {
   return *passes_.back().second;
 }
 
-GpuTexture RenderPasses::createTarget(MemoryAllocator& allocator, Size size, const TargetFormat& format,
+GpuTexture RenderPasses::createTarget(MemoryAllocator& allocator, Size size, const Attachments& format,
                                       VkFormat blitFormat) {
   constexpr VkImageUsageFlags kColorUsage =
       VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
   GpuTexture target;
   target.format = format;
   target.color = createImage(gpu_, allocator, {size, format.color, kColorUsage, 1, VK_SAMPLE_COUNT_1_BIT, blitFormat});
-  target.depth = createImage(gpu_, allocator,
-                             {size, format.depth, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, 1, format.samples});
+  VkImageUsageFlags depthUsage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+  if (format.kind == TargetFormat::Depth) depthUsage |= VK_IMAGE_USAGE_SAMPLED_BIT;
+  target.depth = createImage(gpu_, allocator, {size, format.depth, depthUsage, 1, format.samples});
   std::vector views = {*target.color.view, *target.depth.view};
   if (format.samples != VK_SAMPLE_COUNT_1_BIT) {
     target.samples =

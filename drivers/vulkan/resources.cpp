@@ -26,6 +26,18 @@ GpuBuffer createBuffer(Gpu& gpu, MemoryAllocator& allocator, VkDeviceSize size, 
   return buffer;
 }
 
+Owned<VkBufferView> createDataView(Gpu& gpu, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size) {
+  if (size / sizeof(glm::vec4) > gpu.adapter.properties.limits.maxTexelBufferElements) {
+    fail("{} bytes of poses, morph targets or lights are too many for this Vulkan driver", size);
+  }
+  const VkBufferViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                    .buffer = buffer,
+                                    .format = VK_FORMAT_R32G32B32A32_SFLOAT,
+                                    .offset = offset,
+                                    .range = size};
+  return gpu.make(gpu.vkCreateBufferView, gpu.vkDestroyBufferView, info, "store poses, morph targets or lights");
+}
+
 void TrackedImage::prepare(const Gpu& gpu, VkCommandBuffer commands, const ImageUse& next, Contents contents) {
   if (next.layout == last.layout && (last.writes | next.writes) == 0) return;
   const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,

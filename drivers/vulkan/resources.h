@@ -2,6 +2,7 @@
 
 #include <marshlight/core/geometry.h>
 
+#include "video/backend.h"
 #include "vulkan/memory.h"
 
 namespace marsh::vulkan {
@@ -13,6 +14,9 @@ struct GpuBuffer {
 
 GpuBuffer createBuffer(Gpu& gpu, MemoryAllocator& allocator, VkDeviceSize size, VkBufferUsageFlags usage, MemoryUse use,
                        std::string_view action);
+
+/// `size` bytes of vec4, for shaders to read as a samplerBuffer.
+Owned<VkBufferView> createDataView(Gpu& gpu, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size);
 
 /// What commands do with an image: all that a barrier needs to know of either side.
 struct ImageUse {
@@ -26,7 +30,8 @@ inline constexpr ImageUse kCopiedFrom{VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, VK_P
                                       VK_ACCESS_TRANSFER_READ_BIT, 0};
 inline constexpr ImageUse kCopiedTo{VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_PIPELINE_STAGE_TRANSFER_BIT, 0,
                                     VK_ACCESS_TRANSFER_WRITE_BIT};
-inline constexpr ImageUse kSampled{VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
+inline constexpr ImageUse kSampled{VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
+                                   VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
                                    VK_ACCESS_SHADER_READ_BIT, 0};
 inline constexpr ImageUse kDrawnInto{VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
                                      VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, VK_ACCESS_COLOR_ATTACHMENT_READ_BIT,
@@ -68,12 +73,14 @@ struct GpuImage : TrackedImage {
 GpuImage createImage(Gpu& gpu, MemoryAllocator& allocator, const ImageDescription& description);
 
 /// What a pipeline must know of the target that it draws into.
-struct TargetFormat {
+struct Attachments {
   VkFormat color = VK_FORMAT_UNDEFINED;
   VkFormat depth = VK_FORMAT_UNDEFINED;
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+  /// A depth target has a colour attachment that is never written, so that shaders need no variant without an output.
+  TargetFormat kind = TargetFormat::Color;
 
-  bool operator==(const TargetFormat&) const = default;
+  bool operator==(const Attachments&) const = default;
 };
 
 /// Only a target has more than `color`.
@@ -82,13 +89,18 @@ struct GpuTexture {
   GpuImage depth;
   /// With several samples, passes draw into this and end by averaging it into `color`.
   GpuImage samples;
-  TargetFormat format;
+  Attachments format;
   Owned<VkFramebuffer> framebuffer;
+
+  GpuImage& getSampled() { return format.kind == TargetFormat::Depth ? depth : color; }
 };
 
-/// Vertices, and then indices, in one buffer.
+/// Data, vertices and then indices, in one buffer.
 struct GpuGeometry {
   GpuBuffer buffer;
+  Owned<VkBufferView> data;
+  VkDeviceSize capacity = 0;
+  VkDeviceSize vertexOffset = 0;
   VkDeviceSize indexOffset = 0;
   VkIndexType indexType = VK_INDEX_TYPE_UINT32;
   std::uint32_t indexCount = 0;

@@ -15,6 +15,7 @@ class Transfers {
   /// A buffer of vertices and indices that holds `parts` end to end.
   GpuBuffer uploadBuffer(Parts parts);
   GpuGeometry uploadGeometry(const GeometryDescription& description);
+  void updateGeometry(GpuGeometry& geometry, const GeometryDescription& description);
   GpuImage uploadTexture(const TextureDescription& description);
   /// Lets the draws that follow read the buffers uploaded so far: one barrier serves them all.
   void publishBuffers();
@@ -23,9 +24,11 @@ class Transfers {
   Image download(GpuImage& image);
 
  private:
+  GpuBuffer createMeshBuffer(VkDeviceSize size);
   /// The buffer lasts as long as the open submission.
   VkBuffer stage(Parts parts, std::string_view action);
-  void recordBarrier(VkPipelineStageFlags stages, VkAccessFlags reads);
+  /// Makes `stages` wait for the transfers so far, and for `alsoAfter`.
+  void recordBarrier(VkPipelineStageFlags stages, VkAccessFlags accesses, VkPipelineStageFlags alsoAfter = 0);
 
   Gpu& gpu_;
   MemoryAllocator& allocator_;

@@ -34,6 +34,13 @@ class VulkanBackend final : public Backend {
     return geometries_.add(std::move(geometry));
   }
 
+  void updateGeometry(GeometryHandle handle, const GeometryDescription& description) override {
+    const std::uint32_t layout = recorder_.getPipelines().findLayout(description);
+    GpuGeometry& geometry = geometries_[handle];
+    transfers_.updateGeometry(geometry, description);
+    geometry.layout = layout;
+  }
+
   void destroyGeometry(GeometryHandle geometry) override {
     frames_.retire(std::move(geometries_[geometry]));
     geometries_.remove(geometry);
@@ -43,8 +50,8 @@ class VulkanBackend final : public Backend {
     return textures_.add({.color = transfers_.uploadTexture(description)});
   }
 
-  TextureHandle createTarget(Size size, int samples) override {
-    return textures_.add(makeTarget(size, samples, VK_FORMAT_UNDEFINED));
+  TextureHandle createTarget(Size size, int samples, TargetFormat format) override {
+    return textures_.add(makeTarget(size, samples, format, VK_FORMAT_UNDEFINED));
   }
 
   void destroyTexture(TextureHandle texture) override {
@@ -55,8 +62,9 @@ class VulkanBackend final : public Backend {
   void resize(Size size, int samples) override {
     // Sizes may come one after another with no frame between them, and old screens must not pile up.
     if (*screen_.framebuffer) frames_.submit();
-    frames_.retire(std::exchange(
-        screen_, makeTarget(size, samples, swapchain_ ? swapchain_->getScreenBlitFormat() : VK_FORMAT_UNDEFINED)));
+    frames_.retire(
+        std::exchange(screen_, makeTarget(size, samples, TargetFormat::Color,
+                                          swapchain_ ? swapchain_->getScreenBlitFormat() : VK_FORMAT_UNDEFINED)));
   }
 
   void execute(const Pass& pass) override {
@@ -76,10 +84,12 @@ class VulkanBackend final : public Backend {
   void finish() override { frames_.finish(); }
 
  private:
-  GpuTexture makeTarget(Size size, int samples, VkFormat blitFormat) {
-    GpuTexture target = renderPasses_.createTarget(
-        allocator_, size,
-        {VK_FORMAT_R8G8B8A8_SRGB, gpu_.adapter.depthFormat, static_cast<VkSampleCountFlagBits>(samples)}, blitFormat);
+  GpuTexture makeTarget(Size size, int samples, TargetFormat format, VkFormat blitFormat) {
+    constexpr std::array kColors = {VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R8_UNORM};
+    GpuTexture target = renderPasses_.createTarget(allocator_, size,
+                                                   {kColors[static_cast<std::size_t>(format)], gpu_.adapter.depthFormat,
+                                                    static_cast<VkSampleCountFlagBits>(samples), format},
+                                                   blitFormat);
     recorder_.record({.clear = Color{0, 0, 0, 0}}, target, true);
     return target;
   }
@@ -95,7 +105,7 @@ class VulkanBackend final : public Backend {
   GpuGeometries geometries_;
   GpuTextures textures_;
   GpuTexture screen_;
-  PassRecorder recorder_{gpu_, frames_, transfers_, renderPasses_, geometries_, textures_};
+  PassRecorder recorder_{gpu_, allocator_, frames_, transfers_, renderPasses_, geometries_, textures_};
   std::optional<Swapchain> swapchain_;
 };
 

@@ -7,6 +7,7 @@
 #undef None
 
 // All that a program needs. A port to a new platform includes <marshlight/factory/port.h> as well.
+#include <marshlight/assets/float_image.h>
 #include <marshlight/assets/image.h>
 #include <marshlight/assets/image_io.h>
 #include <marshlight/assets/material_properties.h>
@@ -28,6 +29,8 @@
 #include <marshlight/io/file_system.h>
 #include <marshlight/scene/camera_node.h>
 #include <marshlight/scene/child_list.h>
+#include <marshlight/scene/draw_context.h>
+#include <marshlight/scene/drawable_node.h>
 #include <marshlight/scene/light_node.h>
 #include <marshlight/scene/mesh_node.h>
 #include <marshlight/scene/model_node.h>
@@ -36,10 +39,12 @@
 #include <marshlight/scene/primitives.h>
 #include <marshlight/scene/scene_manager.h>
 #include <marshlight/video/driver_type.h>
+#include <marshlight/video/environment.h>
 #include <marshlight/video/material.h>
 #include <marshlight/video/mesh.h>
 #include <marshlight/video/resource.h>
 #include <marshlight/video/surface.h>
+#include <marshlight/video/surface_images.h>
 #include <marshlight/video/texture.h>
 #include <marshlight/video/video_driver.h>
 #include <marshlight/video/view.h>

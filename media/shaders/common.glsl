@@ -3,6 +3,8 @@
 
 layout(std140, set = 0, binding = kViewBlock) uniform ViewBlock { ViewUniforms view; };
 layout(std140, set = 0, binding = kMaterialBlock) uniform MaterialBlock { MaterialUniforms material; };
+layout(std140, set = 0, binding = kExtendedBlock) uniform ExtendedBlock { ExtendedUniforms extended; };
+layout(set = 0, binding = kPassDataBinding) uniform samplerBuffer passData;
 
 layout(constant_id = kBaseColorMapBit) const bool hasBaseColorMap = false;
 layout(constant_id = kMetallicRoughnessMapBit) const bool hasMetallicRoughnessMap = false;
@@ -19,11 +21,33 @@ layout(constant_id = kAlphaBlendBit) const bool hasAlphaBlend = false;
 layout(constant_id = kDoubleSidedBit) const bool isDoubleSided = false;
 layout(constant_id = kEnvironmentBit) const bool hasEnvironment = false;
 layout(constant_id = kDirectionalLightsBit) const bool hasDirectionalLights = false;
-layout(constant_id = kLocalLightsBit) const bool hasLocalLights = false;
+layout(constant_id = kSharedLightsBit) const bool hasSharedLights = false;
 layout(constant_id = kNeutralToneMappingBit) const bool hasNeutralToneMapping = false;
 layout(constant_id = kBackFacesBit) const bool hasOnlyBackFaces = false;
 layout(constant_id = kPremultipliedBaseColorBit) const bool hasPremultipliedBaseColor = false;
 layout(constant_id = kPointsBit) const bool drawsPoints = false;
+layout(constant_id = kClusteredLightsBit) const bool hasClusteredLights = false;
+layout(constant_id = kShadowsBit) const bool hasShadows = false;
+layout(constant_id = kFogBit) const bool hasFog = false;
+layout(constant_id = kClipPlanesBit) const bool hasClipPlanes = false;
+layout(constant_id = kSkinBit) const bool hasSkin = false;
+layout(constant_id = kMorphBit) const bool hasMorph = false;
+layout(constant_id = kInstanceColorsBit) const bool hasInstanceColors = false;
+layout(constant_id = kMapTransformsBit) const bool hasMapTransforms = false;
+layout(constant_id = kAdditiveBit) const bool isAdditive = false;
+layout(constant_id = kSkyBit) const bool isSky = false;
+layout(constant_id = kOverlayBit) const bool isOverlay = false;
+layout(constant_id = kClearcoatBit) const bool hasClearcoat = false;
+layout(constant_id = kClearcoatMapBit) const bool hasClearcoatMap = false;
+layout(constant_id = kClearcoatRoughnessMapBit) const bool hasClearcoatRoughnessMap = false;
+layout(constant_id = kClearcoatNormalMapBit) const bool hasClearcoatNormalMap = false;
+layout(constant_id = kLightMapBit) const bool hasLightMap = false;
+layout(constant_id = kDetailMapBit) const bool hasDetailMap = false;
+layout(constant_id = kSphereMapBit) const bool hasSphereMap = false;
+layout(constant_id = kHighlightBit) const bool hasHighlight = false;
+layout(constant_id = kWritesDistanceBit) const bool writesDistance = false;
+layout(constant_id = kWritesNormalBit) const bool writesNormal = false;
+layout(constant_id = kWritesIdBit) const bool writesId = false;
 
 layout(location = 0) VARYING vec3 surfacePosition;
 layout(location = 1) VARYING vec3 surfaceNormal;
@@ -31,6 +55,7 @@ layout(location = 2) VARYING vec4 surfaceTangent;
 layout(location = 3) VARYING vec2 surfaceTexCoord;
 layout(location = 4) VARYING vec2 surfaceSecondTexCoord;
 layout(location = 5) VARYING vec4 surfaceColor;
+layout(location = 6) VARYING vec2 surfaceId;
 
 const float kPi = 3.14159265;
 

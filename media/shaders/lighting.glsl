@@ -1,44 +1,100 @@
-// The light that reaches a surface, and tone mapping.
+// The light that leaves a surface for the camera.
+#include "reflection.glsl"
+#include "shadows.glsl"
+#include "surroundings.glsl"
 
-// The radiance that a white matte surface reflects from the ambient light and the environment.
-vec3 diffuseSurroundings(vec3 n) {
-  vec3 radiance = view.ambient;
-  if (hasEnvironment) {
-    radiance += max(view.irradiance[0].rgb + view.irradiance[1].rgb * n.x + view.irradiance[2].rgb * n.y +
-                        view.irradiance[3].rgb * n.z + view.irradiance[4].rgb * (n.x * n.y) +
-                        view.irradiance[5].rgb * (n.y * n.z) + view.irradiance[6].rgb * (n.z * n.x) +
-                        view.irradiance[7].rgb * (n.z * n.z) + view.irradiance[8].rgb * (n.x * n.x - n.y * n.y),
-                    0.0);
-  }
-  return radiance;
-}
+layout(set = 1, binding = kSpecularAlbedoSlot) uniform sampler2D specularAlbedoMap;
 
-// The illuminance from a point or spot light on a surface that faces it, as in KHR_lights_punctual.
-vec3 localIlluminance(int index, out vec3 towardsLight) {
-  vec3 offset = view.localLights[index].position - surfacePosition;
+// The illuminance from the LocalLight at `start` on a surface that faces it, as in KHR_lights_punctual.
+vec3 localIlluminance(int start, out vec3 towardsLight) {
+  vec4 place = texelFetch(passData, start);
+  vec4 intensity = texelFetch(passData, start + 1);
+  vec4 axis = texelFetch(passData, start + 2);
+  vec3 offset = place.xyz - surfacePosition;
   float distanceSquared = max(dot(offset, offset), 1e-12);
   float inverseDistance = inversesqrt(distanceSquared);
   towardsLight = offset * inverseDistance;
-  float reach = distanceSquared * view.localLights[index].inverseRangeSquared;
-  float cone = saturate(view.localLights[index].coneOffset -
-                        dot(view.localLights[index].direction, towardsLight) * view.localLights[index].coneScale);
-  return view.localLights[index].intensity *
-         (saturate(1.0 - reach * reach) * (cone * cone) * (inverseDistance * inverseDistance));
+  float reach = distanceSquared * place.w;
+  float cone = saturate(axis.w - dot(axis.xyz, towardsLight) * intensity.w);
+  return intensity.rgb * (saturate(1.0 - reach * reach) * (cone * cone) * (inverseDistance * inverseDistance));
 }
 
-// Khronos PBR Neutral.
-vec3 toneMap(vec3 color) {
-  if (!hasNeutralToneMapping) return color;
-  const float fresnel = 0.04;
-  const float knee = 0.8 - fresnel;
-  const float headroom = 1.0 - knee;
-  const float desaturation = 0.15;
+// The start and the length of this pixel's list of lights.
+ivec2 findCluster() {
+  vec4 clip = view.viewProjection * vec4(surfacePosition, 1.0);
+  float depth = (-dot(surfacePosition, view.cameraBackward) - view.clusterNear) * view.clusterInverseDepth;
+  const vec3 counts = vec3(kClusterColumns, kClusterRows, kClusterSlices);
+  vec3 cell = floor(clamp(vec3(clip.xy * (0.5 / clip.w) + 0.5, sqrt(max(depth, 0.0))) * counts, vec3(0.0), counts - 1.0));
+  return ivec2(texelFetch(passData, view.clusterData + int((cell.z * counts.y + cell.y) * counts.x + cell.x)).xy);
+}
 
-  float toe = min(min(color.r, color.g), min(color.b, 2.0 * fresnel));
-  color -= toe - toe * toe * (0.25 / fresnel);
-  // Below the knee, the new peak is the old one and nothing changes.
-  float peak = max(max(color.r, color.g), max(color.b, knee));
-  float newPeak = 1.0 - headroom * headroom / (peak + (headroom - knee));
-  float saturation = 1.0 / (desaturation * (peak - newPeak) + 1.0);
-  return color * (newPeak / peak * saturation) + newPeak * (1.0 - saturation);
+vec3 addLights(vec3 color, Reflector reflector, vec3 geometricNormal) {
+  if (hasDirectionalLights) {
+    for (int i = 0; i < view.directionalLightCount; ++i) {
+      vec3 illuminance = view.directionalLights[i].illuminance;
+      float lit = 1.0;
+      if (hasShadows && view.directionalLights[i].firstShadowMap >= 0) {
+        lit = readSunShadow(view.directionalLights[i], geometricNormal);
+      }
+      color += reflectLight(reflector, view.directionalLights[i].towardsLight) * (illuminance * lit);
+    }
+  }
+  if (hasSharedLights) {
+    for (int i = 0; i < view.sharedLightCount; ++i) {
+      int start = view.lightData + i * kLocalLightLength;
+      vec3 towardsLight;
+      vec3 illuminance = localIlluminance(start, towardsLight);
+      vec4 shadow = texelFetch(passData, start + 3);
+      if (hasShadows && shadow.x >= 0.0) {
+        illuminance *= readLocalShadow(texelFetch(passData, start).xyz, shadow, towardsLight, geometricNormal);
+      }
+      color += reflectLight(reflector, towardsLight) * illuminance;
+    }
+  }
+  if (hasClusteredLights) {
+    ivec2 list = findCluster();
+    for (int i = 0; i < list.y; ++i) {
+      vec3 towardsLight;
+      int start = view.lightData + int(texelFetch(passData, view.clusterData + list.x + i).x);
+      vec3 illuminance = localIlluminance(start, towardsLight);
+      color += reflectLight(reflector, towardsLight) * illuminance;
+    }
+  }
+  return color;
+}
+
+// The share of even light from all sides that the specular lobe reflects: reflectance * x + y.
+vec2 specularAlbedo(float normalDotView, float roughness) {
+  const float side = float(kSpecularAlbedoSide);
+  return textureLod(specularAlbedoMap, vec2(normalDotView, roughness) * ((side - 1.0) / side) + 0.5 / side, 0.0).xy;
+}
+
+vec3 shadePbr(Surface surface) {
+  Reflector reflector = prepareReflector(surface, true);
+  vec3 diffuseLight = diffuseSurroundings(surface.normal);
+  vec3 specularLight = specularSurroundings(surface.normal, reflector.normalDotView, surface.towardsCamera, surface.roughness);
+  vec2 albedo = specularAlbedo(reflector.normalDotView, surface.roughness);
+  vec3 color = reflector.diffuseColor * diffuseLight * (1.0 - (kDielectricReflectance * albedo.x + albedo.y)) +
+               (reflector.reflectance * albedo.x + albedo.y) * specularLight;
+  color = color * surface.occlusion + surface.emissive * view.exposure;
+  if (hasClearcoat) {
+    vec3 coatLight = specularSurroundings(reflector.coatNormal, reflector.coatNormalDotView, surface.towardsCamera,
+                                          reflector.coatRoughness);
+    vec2 coatAlbedo = specularAlbedo(reflector.coatNormalDotView, reflector.coatRoughness);
+    color = mix(color, coatLight * ((coatAlbedo.x + coatAlbedo.y) * surface.occlusion), reflector.coatShare);
+  }
+  return toneMap(addLights(color, reflector, surface.geometricNormal));
+}
+
+vec3 shadeClassic(Surface surface) {
+  vec3 light = diffuseSurroundings(surface.normal) * surface.occlusion;
+  if (hasLightMap) light += surface.bakedLight * view.exposure;
+  vec3 color = surface.baseColor.rgb * light + surface.emissive * view.exposure;
+  return toneMap(addLights(color, prepareReflector(surface, false), surface.geometricNormal));
+}
+
+vec3 shadeUnlit(Surface surface) {
+  vec3 color = surface.baseColor.rgb;
+  if (hasLightMap) color *= surface.bakedLight;
+  return color + surface.emissive;
 }

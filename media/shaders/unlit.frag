@@ -1,8 +1,9 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-#include "surface.glsl"
+#include "fragment.glsl"
 
 void main() {
-  vec4 color = readBaseColor();
-  writeFragment(color.rgb + material.emissive, color.a);
+  Surface surface = readSurface();
+  readClassicMaps(surface);
+  writeFragment(shadeUnlit(surface), surface.baseColor.a);
 }

@@ -76,6 +76,7 @@ bool DeviceStub::run() {
   applyWindowChanges();
   updateRelativeMouse();
   state_->input.publishFrame();
+  if (!state_->closed) getSceneManager().advance(state_->timer.getDeltaTime());
   return !state_->closed;
 }
 

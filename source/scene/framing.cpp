@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/finite.h"
 #include "scene/scene_contents.h"
 
 namespace marsh {
@@ -28,9 +29,12 @@ class ReachFinder {
       for (const auto& block : batch.getBlocks()) {
         if (!reachesFurther(block->getBounds())) continue;
         for (std::size_t row = 0; row < block->getRowCount(); ++row) {
-          if (reachesFurther(block->getBox(row))) add(batch.getMesh().getData(), block->getWorlds()[row]);
+          if (reachesFurther(block->getBox(row))) add({batch.getMesh(), nullptr, block->getWorlds()[row]});
         }
       }
+    }
+    for (const DrawableNode* node : scene.getDrawables()) {
+      if (node && node->isVisibleInTree()) add(*node);
     }
     return reaches_;
   }
@@ -44,7 +48,25 @@ class ReachFinder {
     return false;
   }
 
-  void add(const MeshData& mesh, const glm::mat4x3& world) {
+  /// A node that offers no meshes counts with its box.
+  void add(const DrawableNode& node) {
+    const Box box = node.getLocalBounds().transformed(glm::mat4x3(node.getWorldTransform()));
+    if (!isFinite(box.getSize()) || !reachesFurther(box)) return;
+    bool hasMeshes = false;
+    node.visitMeshes([&](const MeshPlacement& placement) {
+      hasMeshes = true;
+      if (reachesFurther(placement.mesh.getBounds(placement.pose).transformed(placement.transform))) add(placement);
+    });
+    for (std::size_t index = 0; !hasMeshes && index < directions_.size(); ++index) {
+      reaches_[index] = std::max(reaches_[index], getReach(box, directions_[index]));
+    }
+  }
+
+  void add(const MeshPlacement& placement) {
+    const MeshData& mesh = placement.mesh.getData();
+    const glm::mat4x3& world = placement.transform;
+    if (!placement.pose.isEmpty()) placement.mesh.computePositions(placement.pose, posed_);
+    const std::vector<glm::vec3>& positions = placement.pose.isEmpty() ? mesh.positions : posed_;
     // The directions in the mesh's own space, as a lane each.
     std::array<std::array<Float4, 3>, 2> local{};
     for (std::size_t index = 0; index < directions_.size(); ++index) {
@@ -59,8 +81,8 @@ class ReachFinder {
       first = maxLanes(first, local[0][0] * vertex.x + local[0][1] * vertex.y + local[0][2] * vertex.z);
       second = maxLanes(second, local[1][0] * vertex.x + local[1][1] * vertex.y + local[1][2] * vertex.z);
     };
-    if (mesh.indices.empty()) std::ranges::for_each(mesh.positions, addVertex);
-    for (const std::uint32_t index : mesh.indices) addVertex(mesh.positions[index]);
+    if (mesh.indices.empty()) std::ranges::for_each(positions, addVertex);
+    for (const std::uint32_t index : mesh.indices) addVertex(positions[index]);
 
     for (std::size_t index = 0; index < directions_.size(); ++index) {
       const float reach = index < kLanes ? first[index] : second[index - kLanes];
@@ -70,6 +92,7 @@ class ReachFinder {
 
   Directions directions_;
   Reaches reaches_;
+  std::vector<glm::vec3> posed_;
 };
 
 /// The scene between two pairs of planes that lean in towards the camera, measured from a centre along its axes.

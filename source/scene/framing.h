@@ -6,7 +6,7 @@
 
 namespace marsh {
 
-/// The smallest box around the vertices that the scene's visible mesh nodes draw.
+/// The smallest box around the vertices that the scene's visible nodes draw.
 Box computeTightBounds(SceneContents& scene);
 
 /// Where an orbiting camera stands.

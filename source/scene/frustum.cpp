@@ -41,6 +41,24 @@ bool Frustum::touchesSphere(const glm::vec3& center, float radius) const {
       planes_, [&](const Plane& plane) { return glm::dot(plane.normal, center) + plane.offset >= -radius; });
 }
 
+std::optional<Frustum> Frustum::findCasters(std::span<const Light> lights) const {
+  std::optional<Frustum> casters;
+  for (const Light& light : lights) {
+    if (!light.shadow.enabled) continue;
+    if (!casters) casters = *this;
+    // A shadow crosses a plane inwards only from a light that is outside it.
+    const glm::vec4 source =
+        light.type == LightType::Directional ? glm::vec4(-light.direction, 0.0f) : glm::vec4(light.position, 1.0f);
+    for (Plane& plane : casters->planes_) {
+      if (glm::dot(glm::vec4(plane.normal, plane.offset), source) < 0.0f) plane = {glm::vec3(0.0f), 0.0f};
+    }
+  }
+  return casters;
+}
+
+ViewVolume::ViewVolume(const View& view)
+    : cameraPosition(glm::inverse(glm::dmat4(view.view))[3]), frustum(view.view, view.projection) {}
+
 void Frustum::test(std::span<const BoxQuad> boxes, std::span<std::uint64_t> bits) const {
   constexpr std::size_t kQuadsPerWord = 64 / kLanes;
   for (std::size_t first = 0; first < boxes.size(); first += kQuadsPerWord) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <marshlight/core/geometry.h>
+#include <marshlight/video/view.h>
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "scene/lanes.h"
@@ -36,9 +38,12 @@ class Frustum {
   Frustum(const glm::mat4& view, const glm::mat4& projection);
 
   [[nodiscard]] Overlap classify(const Box& box) const;
+  [[nodiscard]] bool touches(const Box& box) const { return classify(box) != Overlap::None; }
   [[nodiscard]] bool touchesSphere(const glm::vec3& center, float radius) const;
   /// Sets bit N of `bits`, which start clear, for each box N that touches the frustum. An empty box does not.
   void test(std::span<const BoxQuad> boxes, std::span<std::uint64_t> bits) const;
+  /// Holds all that can cast a shadow into this frustum. Nothing if no light has shadows.
+  [[nodiscard]] std::optional<Frustum> findCasters(std::span<const Light> lights) const;
 
  private:
   /// A point is inside where `dot(normal, point) + offset >= 0`.
@@ -48,6 +53,15 @@ class Frustum {
   };
 
   std::array<Plane, 6> planes_;
+};
+
+/// What matters to one view.
+struct ViewVolume {
+  explicit ViewVolume(const View& view);
+
+  glm::vec3 cameraPosition;
+  Frustum frustum;
+  std::optional<Frustum> casters;
 };
 
 }  // namespace marsh

@@ -5,6 +5,7 @@
 #include "scene/checks.h"
 #include "scene/orientation.h"
 #include "scene/scene_contents.h"
+#include "video/view_checks.h"
 
 namespace marsh {
 
@@ -17,6 +18,7 @@ LightNode::LightNode(const Light& light) : light_(light) {
   setIntensity(light.intensity);
   setRange(light.range);
   setConeAngles(light.innerConeAngle, light.outerConeAngle);
+  setShadow(light.shadow);
   checkFinite("LightNode: the position", light.position);
   checkFinite("LightNode: the direction", light.direction);
   if (light.type != LightType::Point && light.direction == glm::vec3(0.0f)) fail("LightNode: the direction is zero");
@@ -53,6 +55,11 @@ void LightNode::setConeAngles(float inner, float outer) {
   }
   light_.innerConeAngle = inner;
   light_.outerConeAngle = outer;
+}
+
+void LightNode::setShadow(const Shadow& shadow) {
+  checkShadow("LightNode", shadow);
+  light_.shadow = shadow;
 }
 
 void LightNode::joinScene(SceneContents& scene) {

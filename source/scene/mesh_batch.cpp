@@ -6,6 +6,7 @@
 namespace marsh {
 
 void MeshBatch::add(Node& node) {
+  followMesh();
   if (blocks_.empty() || blocks_.back()->getRowCount() == MeshBlock::kCapacity) {
     blocks_.push_back(std::make_unique<MeshBlock>(*this, mesh_->getBounds()));
   }
@@ -17,7 +18,13 @@ void MeshBatch::remove(Node& node) {
   if (blocks_.back()->getRowCount() == 0) blocks_.pop_back();
 }
 
-void MeshBatch::draw(const Frustum& frustum, VideoDriver& driver, CullingStatistics& statistics) const {
+void MeshBatch::followMesh() {
+  if (std::exchange(meshRevision_, mesh_->getRevision()) == mesh_->getRevision()) return;
+  for (const auto& block : blocks_) block->setMeshBounds(mesh_->getBounds());
+}
+
+void MeshBatch::draw(const ViewVolume& volume, VideoDriver& driver, CullingStatistics& statistics) const {
+  const Frustum& frustum = volume.frustum;
   const auto submit = [&](std::span<const glm::mat4x3> worlds) {
     if (!worlds.empty()) driver.drawMeshInstances(*mesh_, *material_, worlds);
     statistics.drawnMeshNodes += worlds.size();
@@ -43,6 +50,35 @@ void MeshBatch::draw(const Frustum& frustum, VideoDriver& driver, CullingStatist
     if (survivorCount >= MeshBlock::kCapacity) flush();
   }
   flush();
+  if (volume.casters && material_->castsShadows) drawShadowsFromOutside(volume, driver);
+}
+
+void MeshBatch::drawWithIds(const Frustum& frustum, VideoDriver& driver) const {
+  for (const auto& block : blocks_) {
+    MeshBlock::RowSet inside{};
+    frustum.test(block->getBoxes(), inside);
+    MeshBlock::forEachRow(inside, [&](std::size_t row) {
+      driver.drawMeshInstances(*mesh_, *material_, block->getWorlds().subspan(row, 1),
+                               {.id = block->getNode(row).getId()});
+    });
+  }
+}
+
+void MeshBatch::drawShadowsFromOutside(const ViewVolume& volume, VideoDriver& driver) const {
+  for (const auto& block : blocks_) {
+    const Box& bounds = block->getBounds();
+    if (!volume.casters->touches(bounds) || volume.frustum.classify(bounds) == Frustum::Overlap::Whole) continue;
+    MeshBlock::RowSet inside{};
+    MeshBlock::RowSet casting{};
+    volume.frustum.test(block->getBoxes(), inside);
+    volume.casters->test(block->getBoxes(), casting);
+    for (std::size_t word = 0; word < casting.size(); ++word) casting[word] &= ~inside[word];
+
+    std::array<glm::mat4x3, MeshBlock::kCapacity> worlds;
+    std::size_t count = 0;
+    MeshBlock::forEachRow(casting, [&](std::size_t row) { worlds[count++] = block->getWorlds()[row]; });
+    driver.drawMeshInstances(*mesh_, *material_, {worlds.data(), count}, {.shadowOnly = true});
+  }
 }
 
 }  // namespace marsh

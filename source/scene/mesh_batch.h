@@ -16,7 +16,8 @@ struct CullingStatistics;
 /// The mesh nodes of a scene that share a mesh and a material, which those nodes keep alive.
 class MeshBatch {
  public:
-  MeshBatch(const Mesh& mesh, const Material& material) : mesh_(&mesh), material_(&material) {}
+  MeshBatch(const Mesh& mesh, const Material& material)
+      : mesh_(&mesh), material_(&material), meshRevision_(mesh.getRevision()) {}
 
   [[nodiscard]] const Mesh& getMesh() const { return *mesh_; }
   [[nodiscard]] const Material& getMaterial() const { return *material_; }
@@ -26,12 +27,19 @@ class MeshBatch {
   void add(Node& node);
   void remove(Node& node);
 
-  /// Draws the nodes that touch `frustum`, and adds to `statistics`. The blocks must be up to date.
-  void draw(const Frustum& frustum, VideoDriver& driver, CullingStatistics& statistics) const;
+  /// Gives the blocks the mesh's bounds, if it has been updated.
+  void followMesh();
+
+  /// Draws the nodes that matter to `volume`, and adds to `statistics`. The blocks must be up to date.
+  void draw(const ViewVolume& volume, VideoDriver& driver, CullingStatistics& statistics) const;
+  void drawWithIds(const Frustum& frustum, VideoDriver& driver) const;
 
  private:
+  void drawShadowsFromOutside(const ViewVolume& volume, VideoDriver& driver) const;
+
   const Mesh* mesh_;
   const Material* material_;
+  std::uint64_t meshRevision_;
   std::vector<std::unique_ptr<MeshBlock>> blocks_;
 };
 

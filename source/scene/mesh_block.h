@@ -32,6 +32,11 @@ class MeshBlock {
   static MeshBlock& of(const Node& node) { return *node.block_; }
   [[nodiscard]] MeshBatch& getBatch() const { return *batch_; }
   [[nodiscard]] std::size_t getRowCount() const { return nodes_.size(); }
+  [[nodiscard]] Node& getNode(std::size_t row) const { return *nodes_[row]; }
+  void setMeshBounds(const Box& bounds) {
+    meshBounds_ = bounds;
+    for (const Placement& placement : placements_) markMoved(placement);
+  }
 
   /// Moves the node's own placement into a new row.
   void append(Node& node);

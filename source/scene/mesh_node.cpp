@@ -30,6 +30,10 @@ void MeshNode::setMaterial(Ref<Material> material) {
   setLook(mesh_, std::move(material));
 }
 
+void MeshNode::visitMeshes(const MeshVisitor& visit) const {
+  visit({*mesh_, material_.get(), glm::mat4x3(getWorldTransform())});
+}
+
 void MeshNode::setLook(Ref<Mesh> mesh, Ref<Material> material) {
   if (mesh == mesh_ && material == material_) return;
   SceneContents* const scene = getSceneContents();

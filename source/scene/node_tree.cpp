@@ -8,6 +8,7 @@
 #include "scene/child_slots.h"
 #include "scene/mesh_block.h"
 #include "scene/placement.h"
+#include "scene/scene_contents.h"
 
 namespace marsh {
 
@@ -83,6 +84,19 @@ Ref<Node> Node::findByName(std::string_view name) const {
   return node;
 }
 
+Ref<Node> Node::findById(std::uint32_t id) const {
+  Node* node = id != 0 ? getNextInTree(this, true) : nullptr;
+  while (node && node->id_ != id) node = node->getNextInTree(this, true);
+  return node;
+}
+
+void Node::scheduleUpdate(bool scheduled) {
+  if (scheduled == (updateSlot_ != kUnscheduled)) return;
+  if (scene_ && !scheduled) scene_->getUpdates().remove(*this);
+  updateSlot_ = scheduled ? 0 : kUnscheduled;
+  if (scene_ && scheduled) scene_->getUpdates().add(*this);
+}
+
 Node* Node::getNextInTree(const Node* top, bool enterChildren) const {
   if (enterChildren && !getChildren().empty()) return children_->getChild(0).get();
   for (const Node* node = this; node != top; node = node->getParent()) {
@@ -111,8 +125,12 @@ void Node::setParent(Node* parent) {
 void Node::setScene(SceneContents* scene) {
   if (scene == scene_) return;
   for (Node* node = this; node; node = node->getNextInTree(this, true)) {
+    const bool scheduled = node->updateSlot_ != kUnscheduled;
+    if (node->scene_ && scheduled) node->scene_->getUpdates().remove(*node);
     if (node->scene_) node->leaveScene(*node->scene_);
     node->scene_ = scene;
+    node->id_ = scene ? scene->takeId() : 0;
+    if (scene && scheduled) scene->getUpdates().add(*node);
     if (scene) node->joinScene(*scene);
   }
 }

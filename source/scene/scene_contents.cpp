@@ -1,5 +1,6 @@
 #include "scene/scene_contents.h"
 
+#include "core/finite.h"
 #include "core/job_pool.h"
 
 namespace marsh {
@@ -38,6 +39,21 @@ void SceneContents::removeMeshNode(Node& node) {
   }
 }
 
+void SceneContents::addDrawable(DrawableNode& node) {
+  node.indexInScene_ = drawables_.size();
+  drawables_.push_back(&node);
+  advanceRevision();
+}
+
+void SceneContents::removeDrawable(const DrawableNode& node) {
+  drawables_[node.indexInScene_] = nullptr;
+  advanceRevision();
+  if (++drawableHoles_ * 2 <= drawables_.size()) return;
+  std::erase(drawables_, nullptr);
+  for (std::size_t index = 0; index < drawables_.size(); ++index) drawables_[index]->indexInScene_ = index;
+  drawableHoles_ = 0;
+}
+
 void SceneContents::addLight(LightNode& light) {
   light.indexInScene_ = lights_.size();
   lights_.push_back(&light);
@@ -52,7 +68,8 @@ void SceneContents::removeLight(LightNode& light) {
 const std::list<MeshBatch>& SceneContents::updateBatches() {
   changedBlocks_.clear();
   std::size_t rowCount = 0;
-  for (const MeshBatch& batch : batches_) {
+  for (MeshBatch& batch : batches_) {
+    batch.followMesh();
     for (const auto& block : batch.getBlocks()) {
       if (!block->needsUpdate()) continue;
       block->refreshParents();
@@ -74,6 +91,11 @@ Box SceneContents::getBounds() {
   Box bounds;
   for (const MeshBatch& batch : updateBatches()) {
     for (const auto& block : batch.getBlocks()) bounds.add(block->getBounds());
+  }
+  for (const DrawableNode* node : drawables_) {
+    if (!node || !node->isVisibleInTree()) continue;
+    const Box box = node->getLocalBounds().transformed(glm::mat4x3(node->getWorldTransform()));
+    if (isFinite(box.getSize())) bounds.add(box);
   }
   return bounds;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <marshlight/scene/drawable_node.h>
 #include <marshlight/scene/light_node.h>
 
 #include <list>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "scene/mesh_batch.h"
+#include "scene/update_list.h"
 
 namespace marsh {
 
@@ -22,13 +24,20 @@ class SceneContents {
   ~SceneContents();
 
   [[nodiscard]] const Ref<Node>& getRoot() const { return root_; }
+  std::uint32_t takeId() { return ++lastId_; }
+  UpdateList& getUpdates() { return updates_; }
 
   /// `material` may be null.
   void addMeshNode(Node& node, const Mesh& mesh, const Material* material);
   void removeMeshNode(Node& node);
-  /// Changes whenever a mesh node comes or goes.
+  /// Changes whenever a mesh node or a drawable comes or goes.
   [[nodiscard]] std::uint64_t getRevision() const { return revision_; }
   void advanceRevision() { ++revision_; }
+
+  void addDrawable(DrawableNode& node);
+  void removeDrawable(const DrawableNode& node);
+  /// In the order of their arrival, with null where one has left.
+  [[nodiscard]] std::span<DrawableNode* const> getDrawables() const { return drawables_; }
 
   void addLight(LightNode& light);
   void removeLight(LightNode& light);
@@ -36,7 +45,7 @@ class SceneContents {
 
   /// The batches in the order of their creation, with transforms and boxes brought up to date.
   const std::list<MeshBatch>& updateBatches();
-  /// A box around the visible mesh nodes.
+  /// A box around the visible mesh nodes and drawables.
   Box getBounds();
 
  private:
@@ -51,7 +60,11 @@ class SceneContents {
   std::map<BatchKey, std::list<MeshBatch>::iterator> batchesByKey_;
   std::vector<MeshBlock*> changedBlocks_;
   std::vector<LightNode*> lights_;
+  std::vector<DrawableNode*> drawables_;
+  std::size_t drawableHoles_ = 0;
+  UpdateList updates_;
   std::uint64_t revision_ = 0;
+  std::uint32_t lastId_ = 0;
 };
 
 }  // namespace marsh

@@ -6,73 +6,10 @@
 #include "assets/model_loader.h"
 #include "scene/checks.h"
 #include "scene/framing.h"
-#include "scene/scene_contents.h"
+#include "scene/scene_state.h"
+#include "video/view_checks.h"
 
 namespace marsh {
-namespace {
-
-/// The mesh last made for one kind of shape.
-template <class Shape, Ref<Mesh> (*create)(const Shape&)>
-class ShapeCache {
- public:
-  const Ref<Mesh>& get(const Shape& shape) {
-    if (!mesh_ || shape != shape_) mesh_ = create(shape);
-    shape_ = shape;
-    return mesh_;
-  }
-
- private:
-  Shape shape_;
-  Ref<Mesh> mesh_;
-};
-
-struct ShapeCaches {
-  ShapeCache<CubeShape, createCubeMesh> cube;
-  ShapeCache<SphereShape, createSphereMesh> sphere;
-  ShapeCache<PlaneShape, createPlaneMesh> plane;
-  ShapeCache<CylinderShape, createCylinderMesh> cylinder;
-  ShapeCache<ConeShape, createConeMesh> cone;
-  ShapeCache<TorusShape, createTorusMesh> torus;
-};
-
-}  // namespace
-
-struct SceneManager::State {
-  VideoDriver& driver;
-  FileSystem& files;
-  JobPool& jobs;
-  Logger& logger;
-  SceneContents contents{jobs};
-  ShapeCaches shapes{};
-  Ref<CameraNode> activeCamera{};
-  Ref<CameraNode> fallbackCamera = OrbitCamera::create();
-  View view{};
-  std::optional<float> environmentIntensity{};
-  std::vector<Light> lightsInView{};
-  CullingStatistics statistics{};
-
-  template <class Kind>
-  Ref<Kind> add(Ref<Kind> node) {
-    contents.getRoot()->addChild(node);
-    return node;
-  }
-
-  void cullLights(const Frustum& frustum) {
-    lightsInView.clear();
-    lightsInView.reserve(contents.getLights().size());
-    for (const LightNode* node : contents.getLights()) {
-      if (!node->isVisibleInTree()) continue;
-      const Light light = node->getLight();
-      const bool unlimited = light.type == LightType::Directional || light.range == 0.0f;
-      if (isFinite(light.position) && (unlimited || frustum.touchesSphere(light.position, light.range))) {
-        lightsInView.push_back(light);
-      } else {
-        ++statistics.culledLights;
-      }
-    }
-    statistics.drawnLights = lightsInView.size();
-  }
-};
 
 SceneManager::SceneManager(VideoDriver& driver, FileSystem& files, JobPool& jobs, Logger& logger)
     : state_(new State{driver, files, jobs, logger}) {}
@@ -98,11 +35,11 @@ Ref<ModelNode> SceneManager::addModel(std::string_view path) {
     fail("{}: {}", path, error.what());
   }
   model->setName(std::string(path));
-  return state_->add(model);
+  return add(model);
 }
 
 Ref<MeshNode> SceneManager::addMeshNode(Ref<Mesh> mesh, Ref<Material> material) {
-  return state_->add(MeshNode::create(std::move(mesh), std::move(material)));
+  return add(MeshNode::create(std::move(mesh), std::move(material)));
 }
 
 Ref<MeshNode> SceneManager::addCube(const CubeShape& shape, Ref<Material> material) {
@@ -134,11 +71,11 @@ Ref<CameraNode> SceneManager::addCamera(const glm::vec3& position, const glm::ve
   camera->setPosition(position);
   camera->lookAt(target);
   setActiveCamera(camera);
-  return state_->add(camera);
+  return add(camera);
 }
 
 Ref<OrbitCamera> SceneManager::addOrbitCamera() {
-  Ref<OrbitCamera> camera = state_->add(OrbitCamera::create());
+  Ref<OrbitCamera> camera = add(OrbitCamera::create());
   if (const Size size = state_->driver.getTargetSize(); !size.isEmpty()) camera->pictureSize_ = size;
   camera->frameScene();
   setActiveCamera(camera);
@@ -154,42 +91,17 @@ const Ref<CameraNode>& SceneManager::getActiveCamera() const {
 }
 
 Ref<LightNode> SceneManager::addLight(const Light& light) {
-  return state_->add(LightNode::create(light));
+  return add(LightNode::create(light));
 }
 
-void SceneManager::setEnvironmentIntensity(std::optional<float> intensity) {
-  if (intensity) checkNotNegative("SceneManager::setEnvironmentIntensity: the intensity", *intensity);
-  state_->environmentIntensity = intensity;
+void SceneManager::advance(double seconds) {
+  checkNotNegative("SceneManager::advance: the step", static_cast<float>(seconds));
+  state_->time += seconds;
+  state_->contents.getUpdates().run(static_cast<float>(seconds));
 }
 
-float SceneManager::getEnvironmentIntensity() const {
-  return state_->environmentIntensity.value_or(state_->contents.getLights().empty() ? 1.0f : 0.0f);
-}
-
-void SceneManager::setAmbientLight(const glm::vec3& light) {
-  checkNotNegative("SceneManager::setAmbientLight: the light", light);
-  state_->view.ambientLight = light;
-}
-
-glm::vec3 SceneManager::getAmbientLight() const {
-  return state_->view.ambientLight;
-}
-
-void SceneManager::setExposure(float exposure) {
-  checkNotNegative("SceneManager::setExposure: the exposure", exposure);
-  state_->view.exposure = exposure;
-}
-
-float SceneManager::getExposure() const {
-  return state_->view.exposure;
-}
-
-void SceneManager::setToneMapping(ToneMapping toneMapping) {
-  state_->view.toneMapping = toneMapping;
-}
-
-ToneMapping SceneManager::getToneMapping() const {
-  return state_->view.toneMapping;
+double SceneManager::getTime() const {
+  return state_->time;
 }
 
 Box SceneManager::getBounds() const {
@@ -200,23 +112,40 @@ Box SceneManager::computeTightBounds() const {
   return marsh::computeTightBounds(state_->contents);
 }
 
-void SceneManager::drawAll() {
-  State& state = *state_;
-  state.statistics = {};
-  const Size target = state.driver.getTargetSize();
-  if (target.isEmpty()) return;
-
-  CameraNode& camera = state.activeCamera ? *state.activeCamera : *state.fallbackCamera;
-  camera.prepareToDraw(state.contents, target);
-  View view = state.view;
+View SceneManager::makeView(CameraNode& camera, const Rect& viewport) {
+  const Size size{viewport.width, viewport.height};
+  camera.prepareToDraw(state_->contents, size);
+  View view = state_->view;
   view.view = camera.getViewMatrix();
-  view.projection = camera.getProjectionMatrix(target);
+  view.projection = camera.getProjectionMatrix(size);
   view.environmentIntensity = getEnvironmentIntensity();
-  const Frustum frustum(view.view, view.projection);
-  state.cullLights(frustum);
-  view.lights = state.lightsInView;
-  state.driver.setView(view);
-  for (const MeshBatch& batch : state.contents.updateBatches()) batch.draw(frustum, state.driver, state.statistics);
+  view.clipPlanes = state_->clipPlanes;
+  view.viewport = viewport;
+  view.time = static_cast<float>(state_->time);
+  return view;
+}
+
+void SceneManager::drawAll() {
+  drawAll(*state_->getCamera());
+}
+
+void SceneManager::drawAll(CameraNode& camera, const Rect& viewport, std::optional<Color> background) {
+  state_->statistics = {};
+  const Size target = state_->driver.getTargetSize();
+  if (target.isEmpty()) return;
+  checkViewport("SceneManager::drawAll", viewport, target);
+  View view = makeView(camera, viewport.isEmpty() ? Rect{0, 0, target.width, target.height} : viewport);
+  view.background = background;
+  state_->statistics = state_->renderer.draw(view);
+}
+
+SurfaceImages SceneManager::readSurfaces(SurfaceChannels channels) {
+  return readSurfaces(*state_->getCamera(), state_->driver.getScreenSize(), channels);
+}
+
+SurfaceImages SceneManager::readSurfaces(CameraNode& camera, Size size, SurfaceChannels channels) {
+  const auto draw = [&] { state_->renderer.drawSurfaces(makeView(camera, {0, 0, size.width, size.height})); };
+  return state_->driver.readSurfaces(size, draw, channels);
 }
 
 const CullingStatistics& SceneManager::getCullingStatistics() const {

@@ -31,6 +31,8 @@ enum class Op : std::uint8_t {
   Sqrt,
   ToFloat,
   ToInt,
+  FloatFromBits,
+  BitsOfFloat,
   Less,
   LessEqual,
   Equal,
@@ -45,7 +47,9 @@ enum class Op : std::uint8_t {
   Derivative,  ///< Towards the SamplePoint `detail`. resolveDerivatives() removes it.
   Sample,      ///< Texture `index` at {u, v}. resolveDerivatives() appends u and v at each SamplePoint.
   SampleLod,   ///< Texture `index` at {u, v, level}.
-  Channel,     ///< Channel `index` of a Sample or SampleLod.
+  Compare,     ///< The depth texture `index` at {u, v, reference}, in the first channel.
+  Fetch,       ///< A vec4 of the data buffer `index`. It is uniform if its operand is.
+  Channel,     ///< Channel `index` of one of the four above.
 
   Output,      ///< Row `index`.
   MayDiscard,  ///< Marks a path on which pixels can be discarded.

@@ -65,8 +65,8 @@ ValueId Builder::apply(Op op, std::vector<ValueId> operands) {
   if (const auto simpler = simplify(op, operands)) return *simpler;
   Type type = typeOf(operands.back());
   if (op == Op::Less || op == Op::LessEqual || op == Op::Equal) type = Type::Bool;
-  if (op == Op::ToFloat) type = Type::Float;
-  if (op == Op::ToInt) type = Type::Int;
+  if (op == Op::ToFloat || op == Op::FloatFromBits) type = Type::Float;
+  if (op == Op::ToInt || op == Op::BitsOfFloat) type = Type::Int;
   return emit({.op = op, .type = type, .operands = std::move(operands)});
 }
 

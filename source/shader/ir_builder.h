@@ -26,6 +26,8 @@ class Builder {
   /// The bits of `id` if it is a constant.
   [[nodiscard]] std::optional<std::uint32_t> knownBits(ValueId id) const;
 
+  [[nodiscard]] Type typeOf(ValueId id) const { return program_.values[id].type; }
+
   /// An arithmetic or logical operation.
   ValueId apply(Op op, std::vector<ValueId> operands);
   /// Any instruction but a region or a variable. An equal one that is in scope is used in its place.
@@ -53,7 +55,6 @@ class Builder {
   };
 
   [[nodiscard]] bool varies(ValueId id) const { return program_.values[id].varying; }
-  [[nodiscard]] Type typeOf(ValueId id) const { return program_.values[id].type; }
   std::optional<ValueId> simplify(Op op, const std::vector<ValueId>& operands);
   std::optional<ValueId> simplifySelect(ValueId condition, ValueId ifTrue, ValueId ifFalse);
   Block inScope(const Code& code);

@@ -15,14 +15,33 @@ namespace {
 
 std::string_view functionOf(Op op) {
   static const std::map<Op, std::string_view> kNames = {
-      {Op::Add, "hn::Add"},    {Op::Subtract, "hn::Sub"},    {Op::Multiply, "hn::Mul"},
-      {Op::Divide, "hn::Div"}, {Op::Negate, "hn::Neg"},      {Op::Abs, "hn::Abs"},
-      {Op::Min, "hn::Min"},    {Op::Max, "hn::Max"},         {Op::Floor, "hn::Floor"},
-      {Op::Sqrt, "hn::Sqrt"},  {Op::ToFloat, "toFloats"},    {Op::ToInt, "toInts"},
-      {Op::Less, "less"},      {Op::LessEqual, "lessEqual"}, {Op::Equal, "equal"},
-      {Op::And, "hn::And"},    {Op::Or, "hn::Or"},           {Op::Xor, "hn::Xor"},
-      {Op::Not, "hn::Not"},    {Op::ShiftLeft, "shiftLeft"}, {Op::ShiftRight, "shiftRight"},
+      {Op::Add, "hn::Add"},
+      {Op::Subtract, "hn::Sub"},
+      {Op::Multiply, "hn::Mul"},
+      {Op::Divide, "hn::Div"},
+      {Op::Negate, "hn::Neg"},
+      {Op::Abs, "hn::Abs"},
+      {Op::Min, "hn::Min"},
+      {Op::Max, "hn::Max"},
+      {Op::Floor, "hn::Floor"},
+      {Op::Sqrt, "hn::Sqrt"},
+      {Op::ToFloat, "toFloats"},
+      {Op::ToInt, "toInts"},
+      {Op::Less, "less"},
+      {Op::LessEqual, "lessEqual"},
+      {Op::Equal, "equal"},
+      {Op::And, "hn::And"},
+      {Op::Or, "hn::Or"},
+      {Op::Xor, "hn::Xor"},
+      {Op::Not, "hn::Not"},
+      {Op::ShiftLeft, "shiftLeft"},
+      {Op::ShiftRight, "shiftRight"},
       {Op::Select, "select"},
+      {Op::FloatFromBits, "asFloats"},
+      {Op::BitsOfFloat, "asInts"},
+      {Op::Sample, "sampleTexture"},
+      {Op::SampleLod, "sampleLevel"},
+      {Op::Compare, "compareDepths"},
   };
   return kNames.at(op);
 }
@@ -85,6 +104,11 @@ class Emitter {
       if (value.varying) return fmt::format("gatherUniform<{}>({}, {})", type, address, offset);
       return fmt::format("loadUniform<{}>({} + hn::GetLane({}))", type, address, offset);
     }
+    if (value.op == Op::Fetch) {
+      return fmt::format("{}(state.dataAt({}), {})", value.varying ? "fetchEach" : "fetchOne", value.index,
+                         vector(value.operands[0]));
+    }
+    if (value.op == Op::Channel) return fmt::format("{}.{}", vector(value.operands[0]), "xyzw"[value.index]);
     std::vector<std::string> operands;
     operands.reserve(value.operands.size());
     for (const ValueId operand : value.operands) operands.push_back(vector(operand));
@@ -125,7 +149,9 @@ class Emitter {
     Block run;
     for (const ValueId id : block) {
       const Instruction& instruction = at(id);
-      switch (instruction.op) {
+      // A fetch and its channels are arithmetic: they are neighbours, and so share a loop.
+      const bool isFetched = instruction.op == Op::Channel && at(instruction.operands[0]).op == Op::Fetch;
+      switch (isFetched ? Op::Fetch : instruction.op) {
         case Op::If:
           emitRun(run);
           emitIf(instruction);
@@ -138,6 +164,7 @@ class Emitter {
         case Op::Channel:
         case Op::Sample:
         case Op::SampleLod:
+        case Op::Compare:
         case Op::Output:
         case Op::MayDiscard:
           if (part_ == Part::Kernel) {
@@ -174,8 +201,8 @@ class Emitter {
         line("batch.outputs[{}] = {};", access.index, rows[0]);
       } else {
         line("float* const r{} = {};", id, newRows(4));
-        line("{}(state.textures[{}], {{{}}}, count, r{});", access.op == Op::Sample ? "sampleTexture" : "sampleLevel",
-             access.index, fmt::join(rows, ", "), id);
+        line("{}(state.textures[{}], {{{}}}, count, r{});", functionOf(access.op), access.index, fmt::join(rows, ", "),
+             id);
       }
     }
   }

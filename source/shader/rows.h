@@ -6,15 +6,17 @@
 // output at some location is row `4 * location + component`.
 namespace marsh::shader {
 
-inline constexpr std::uint32_t kVaryingLocations = 8;
+inline constexpr std::uint32_t kVaryingLocations = 10;
 inline constexpr std::uint32_t kVaryingRows = 4 * kVaryingLocations;
 
 /// Vertex inputs from this location on are the same for a whole instance.
-inline constexpr std::uint32_t kFirstInstanceLocation = 8;
-inline constexpr std::uint32_t kInputLocations = 11;
+inline constexpr std::uint32_t kFirstInstanceLocation = 11;
+inline constexpr std::uint32_t kFirstExtraLocation = 14;
+inline constexpr std::uint32_t kInputLocations = 16;
 inline constexpr std::uint32_t kInputRows = 4 * kInputLocations;
-/// The uniform block through which the position kernel reads its instance.
-inline constexpr std::uint32_t kInstanceBlock = 2;
+/// The uniform blocks through which the position kernel reads its instance.
+inline constexpr std::uint32_t kInstanceBlock = 3;
+inline constexpr std::uint32_t kExtraBlock = 4;
 
 inline constexpr std::uint32_t kFrontFacingRow = kVaryingRows;
 inline constexpr std::uint32_t kPositionRow = kVaryingRows;

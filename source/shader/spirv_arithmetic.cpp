@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/fail.h"
+#include "shader/exponentials.h"
 #include "shader/rows.h"
 
 namespace marsh::shader {
@@ -52,6 +53,11 @@ class Vectors {
       column += rows;
     }
     return sum;
+  }
+
+  Scalars map(ValueId (*function)(Builder&, ValueId), Scalars values) {
+    for (ValueId& value : values) value = function(builder_, value);
+    return values;
   }
 
   Scalars derivative(Scalars values, SamplePoint towards) {
@@ -122,6 +128,11 @@ Scalars lowerArithmetic(Builder& builder, std::uint32_t opcode, std::span<const 
     case spv::OpDot:
     case spv::OpMatrixTimesVector:
       return math.combineColumns(operands[0], operands[1]);
+    case spv::OpBitcast:
+      return math.each(builder.typeOf(operands[0][0]) == Type::Float ? Op::BitsOfFloat : Op::FloatFromBits,
+                       operands[0]);
+    case spv::OpImage:
+      return operands[0];
     case spv::OpDPdx:
       return math.derivative(operands[0], kAtRightNeighbor);
     case spv::OpDPdy:
@@ -164,6 +175,12 @@ Scalars lowerLibraryCall(Builder& builder, std::uint32_t function, std::span<con
     case GLSLstd450FMix:
       return math.add(math.multiply(first, math.subtract(math.number(1.0f), operands[2])),
                       math.multiply(operands[1], operands[2]));
+    case GLSLstd450Exp2:
+      return math.map(buildExp2, first);
+    case GLSLstd450Log2:
+      return math.map(buildLog2, first);
+    case GLSLstd450Pow:
+      return math.map(buildExp2, math.multiply(math.map(buildLog2, first), operands[1]));
     case GLSLstd450Length:
       return math.each(Op::Sqrt, math.dot(first, first));
     case GLSLstd450Normalize:

@@ -219,6 +219,12 @@ class Lowering {
       case spv::OpImageSampleImplicitLod:
       case spv::OpImageSampleExplicitLod:
         return sample(instruction, frame);
+      case spv::OpImageSampleDrefExplicitLod: {
+        const Scalars& place = frame.values.at(operands[1]);
+        return {readTexel(Op::Compare, frame.values.at(operands[0]), {place[0], place[1], place[2]})[0]};
+      }
+      case spv::OpImageFetch:
+        return readTexel(Op::Fetch, frame.values.at(operands[0]), frame.values.at(operands[1]));
       case spv::OpExtInst:
         return lowerLibraryCall(builder_, operands[1], valuesOf(operands.subspan(2), frame));
       case spv::OpSpecConstantOp:
@@ -241,15 +247,19 @@ class Lowering {
 
   Scalars sample(const SpirvInstruction& instruction, const Frame& frame) {
     const std::vector<std::uint32_t>& operands = instruction.operands;
-    const auto slot = builder_.knownBits(frame.values.at(operands[0])[0]);
     Scalars arguments = frame.values.at(operands[1]);
     const bool hasLevel = operands.size() == 4 && operands[2] == spv::ImageOperandsLodMask;
-    if (!slot || arguments.size() != 2 || (operands.size() > 2 && !hasLevel)) {
+    if (arguments.size() != 2 || (operands.size() > 2 && !hasLevel)) {
       fail("only texture() and textureLod() on a sampler2D are supported");
     }
     if (hasLevel) arguments.push_back(frame.values.at(operands[3])[0]);
-    const ValueId texel = builder_.emit(
-        {.op = hasLevel ? Op::SampleLod : Op::Sample, .operands = arguments, .index = *slot, .varying = true});
+    return readTexel(hasLevel ? Op::SampleLod : Op::Sample, frame.values.at(operands[0]), arguments);
+  }
+
+  Scalars readTexel(Op op, const Scalars& texture, const Scalars& arguments) {
+    const auto slot = builder_.knownBits(texture[0]);
+    if (!slot) fail("a texture must be named, not chosen");
+    const ValueId texel = builder_.emit({.op = op, .operands = arguments, .index = *slot, .varying = op != Op::Fetch});
     Scalars channels;
     for (std::uint32_t channel = 0; channel < 4; ++channel) {
       channels.push_back(

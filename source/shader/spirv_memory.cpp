@@ -48,12 +48,12 @@ Pointer Memory::declareInput(const SpirvInstruction& variable) {
     return {.kind = Pointer::Kind::Input, .type = type, .offset = kFrontFacingRow};
   }
   const std::uint32_t row = firstRowOf(variable, module_.isFragmentStage() ? kVaryingLocations : kInputLocations);
-  constexpr std::uint32_t kFirstInstanceRow = 4 * kFirstInstanceLocation;
-  if (instanceIsUniform_ && row >= kFirstInstanceRow) {
+  if (instanceIsUniform_ && row >= 4 * kFirstInstanceLocation) {
+    const bool isExtra = row >= 4 * kFirstExtraLocation;
     return {.kind = Pointer::Kind::Uniform,
             .type = type,
-            .offset = 4 * (row - kFirstInstanceRow),
-            .binding = kInstanceBlock};
+            .offset = 4 * (row - 4 * (isExtra ? kFirstExtraLocation : kFirstInstanceLocation)),
+            .binding = isExtra ? kExtraBlock : kInstanceBlock};
   }
   return {.kind = Pointer::Kind::Input, .type = type, .offset = row};
 }

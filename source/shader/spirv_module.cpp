@@ -1,5 +1,6 @@
 #include "shader/spirv_module.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/fail.h"
@@ -131,10 +132,22 @@ std::uint32_t SpirvModule::scalarOffset(SpirvId type, std::uint32_t part) const 
   return static_cast<std::uint32_t>(offset);
 }
 
+bool SpirvModule::isLoaded(SpirvId variable) const {
+  const auto reads = [variable](const SpirvInstruction& instruction) {
+    return (instruction.op == spv::OpLoad || instruction.op == spv::OpFunctionCall) &&
+           std::ranges::find(instruction.operands, variable) != instruction.operands.end();
+  };
+  return std::ranges::any_of(functions_, [&](const auto& function) {
+    return std::ranges::any_of(function.second.blocks,
+                               [&](const auto& block) { return std::ranges::any_of(block.second, reads); });
+  });
+}
+
 std::vector<NamedBinding> SpirvModule::bindings(spv::StorageClass storage) const {
   std::vector<NamedBinding> result;
   for (const SpirvInstruction& variable : globals_) {
     if (variable.op != spv::OpVariable || variable.operands[0] != storage) continue;
+    if (storage == spv::StorageClassUniformConstant && !isLoaded(variable.result)) continue;
     // OpenGL knows a block by the name of its type.
     const SpirvId named = storage == spv::StorageClassUniform ? pointee(variable.type) : variable.result;
     result.push_back({nameOf(named), decoration(variable.result, spv::DecorationBinding)});

@@ -64,11 +64,12 @@ class SpirvModule {
   /// How many scalars of `type` come before `part`.
   [[nodiscard]] std::uint32_t scalarOffset(SpirvId type, std::uint32_t part) const;
 
-  /// Uniform blocks for StorageClassUniform, and textures for StorageClassUniformConstant.
+  /// Uniform blocks for StorageClassUniform, and the textures that are read for StorageClassUniformConstant.
   [[nodiscard]] std::vector<NamedBinding> bindings(spv::StorageClass storage) const;
 
  private:
   void addGlobal(SpirvInstruction instruction);
+  [[nodiscard]] bool isLoaded(SpirvId variable) const;
 
   bool isFragmentStage_ = false;
   SpirvId entryPoint_ = 0;

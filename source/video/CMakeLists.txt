@@ -1,18 +1,8 @@
-target_sources(marshlight_engine PRIVATE depth_sorter.cpp draw_queue.cpp draw_setup.cpp driver_type.cpp
-               light_uniforms.cpp material.cpp mesh.cpp mesh_upload.cpp mipmaps.cpp pass_builder.cpp
-               premultiplied_alpha.cpp residency.cpp resource_cache.cpp srgb_tables.cpp texture.cpp video_driver.cpp
-               view_setup.cpp)
+target_sources(marshlight_engine PRIVATE
+  depth_sorter.cpp draw_queue.cpp draw_setup.cpp driver_type.cpp instance_list.cpp light_clusters.cpp material.cpp
+  mesh.cpp mesh_pose.cpp mesh_upload.cpp mipmaps.cpp pass_builder.cpp pose_buffer.cpp premultiplied_alpha.cpp
+  residency.cpp resource_cache.cpp shadow_atlas.cpp shadow_bodies.cpp shadow_fitting.cpp shadow_renderer.cpp
+  srgb_tables.cpp surface_channels.cpp target_stack.cpp texture.cpp video_driver.cpp view_checks.cpp view_lights.cpp
+  view_renderer.cpp view_setup.cpp)
 
-# The default lighting is baked at build time, so that start-up costs nothing.
-add_library(marshlight_environment STATIC environment/prefilter.cpp environment/specular_albedo.cpp environment/studio.cpp)
-target_link_libraries(marshlight_environment PUBLIC marshlight_internal)
-target_compile_options(marshlight_environment PUBLIC -O2) # Unoptimised, baking takes minutes.
-
-marshlight_add_host_program(marshlight_bake_lighting marshlight_environment environment/bake_lighting.cpp)
-
-set(baked ${CMAKE_CURRENT_BINARY_DIR}/baked_lighting.cpp)
-add_custom_command(OUTPUT ${baked} COMMAND marshlight_bake_lighting ${baked} DEPENDS marshlight_bake_lighting
-                   COMMENT "Baking the studio environment" VERBATIM)
-add_custom_target(marshlight_baked_lighting DEPENDS ${baked})
-add_dependencies(marshlight_engine marshlight_baked_lighting)
-target_sources(marshlight_engine PRIVATE ${baked})
+add_subdirectory(environment)

@@ -24,6 +24,19 @@ class AppendBuffer {
     commit(count);
     return added;
   }
+  /// Adds copies of `elements`, and returns where they start.
+  std::size_t appendAll(std::span<const T> elements) {
+    std::ranges::copy(elements, append(elements.size()));
+    return size_ - elements.size();
+  }
+  /// The same for structs that are each a whole number of elements.
+  template <class Struct>
+  std::size_t appendWhole(std::span<const Struct> structs) {
+    static_assert(sizeof(Struct) % sizeof(T) == 0);
+    const std::size_t start = size_;
+    std::ranges::copy(std::as_bytes(structs), reinterpret_cast<std::byte*>(append(structs.size_bytes() / sizeof(T))));
+    return start;
+  }
   void clear() { size_ = 0; }
 
   [[nodiscard]] std::size_t size() const { return size_; }

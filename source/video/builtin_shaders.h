@@ -6,7 +6,9 @@
 namespace marsh::shaders {
 
 extern const ShaderProgram pbr;
-extern const ShaderProgram lambert;
+extern const ShaderProgram classic;
 extern const ShaderProgram unlit;
+extern const ShaderProgram facts;
+extern const ShaderProgram backdrop;
 
 }  // namespace marsh::shaders

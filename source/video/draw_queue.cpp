@@ -1,38 +1,138 @@
 #include "video/draw_queue.h"
 
-#include <glm/geometric.hpp>
-
-#include <array>
-#include <bit>
-#include <cmath>
-
+#include "core/scope_exit.h"
 #include "video/pass_builder.h"
 #include "video/view_setup.h"
 
 namespace marsh {
 namespace {
 
-constexpr std::uint32_t kDoubleSided = featureIf(true, shaders::kDoubleSidedBit);
+constexpr Features kDoubleSided = featureIf(true, shaders::kDoubleSidedBit);
 
-auto toWords(const shaders::MaterialUniforms& uniforms) {
-  return std::bit_cast<std::array<std::uint64_t, sizeof uniforms / sizeof(std::uint64_t)>>(uniforms);
+bool needsBackFacesFirst(const DrawSetup& setup) {
+  const glm::vec3 size = setup.bounds.getSize();
+  const bool canCoverItself = setup.primitiveCount > 1 && size.x > 0.0f && size.y > 0.0f && size.z > 0.0f;
+  return !setup.draw.pipeline.depthWrite && setup.topology == Topology::Triangles &&
+         !setup.draw.pipeline.cullBackFaces && canCoverItself;
 }
 
-bool canCoverItself(const Mesh& mesh) {
-  const glm::vec3 size = mesh.getBounds().getSize();
-  return mesh.getPrimitiveCount() > 1 && size.x > 0.0f && size.y > 0.0f && size.z > 0.0f;
+/// Where the instances of a layer go in a pass.
+class InstanceWriter {
+ public:
+  InstanceWriter(const InstanceList& list, PassBuilder& pass)
+      : transforms_(list.getTransforms()),
+        extras_(list.getExtras()),
+        base_(static_cast<std::uint32_t>(pass.getInstances().size())),
+        writtenTransforms_(pass.getInstances().append(transforms_.size())),
+        writtenExtras_(extras_.empty() ? nullptr : pass.addExtras(transforms_.size())) {}
+
+  /// The number in the pass of the layer's first instance.
+  [[nodiscard]] std::uint32_t getBase() const { return base_; }
+
+  void write(std::uint32_t instance, std::uint32_t position) const {
+    writtenTransforms_[position] = transforms_[instance];
+    if (instance < extras_.size()) writtenExtras_[position] = extras_[instance];
+  }
+
+ private:
+  std::span<const glm::mat4x3> transforms_;
+  std::span<const InstanceExtra> extras_;
+  std::uint32_t base_;
+  glm::mat4x3* writtenTransforms_;
+  InstanceExtra* writtenExtras_;
+};
+
+}  // namespace
+
+std::uint64_t DrawQueue::Batch::hash() const {
+  std::uint64_t textures = extended;
+  for (const TextureBinding& binding : draw.textures) textures = std::rotl(textures, 13) + binding.texture.index;
+  const std::uint64_t state = mixHash(std::uint64_t{material} << 32 | draw.geometry.index, draw.pipeline.features);
+  return mixHash(state, textures);
 }
 
-Draw& emit(PassBuilder& pass, const Draw& state, std::uint32_t firstInstance, std::uint32_t instanceCount) {
-  Draw& draw = pass.getDraws().emplace_back(state);
+bool DrawQueue::Batch::operator==(const Batch& other) const {
+  return material == other.material && extended == other.extended && draw.geometry == other.draw.geometry &&
+         draw.pipeline == other.draw.pipeline && draw.textures == other.draw.textures;
+}
+
+void DrawQueue::add(const DrawSetup& setup, const Instances& instances, const glm::vec3& origin,
+                    const glm::vec3& axis) {
+  // Room for the tallies comes first, so that no batch is left without them when memory runs out.
+  tallies_.resize(2 * batches_.getValues().size() + 2);
+  const std::uint32_t batch = batches_.add({setup.draw, materials_.add({setup.material}),
+                                            setup.extended ? extensions_.add({*setup.extended}) : kNone, setup.topology,
+                                            needsBackFacesFirst(setup), setup.primitiveCount});
+  // Skies have no depth, and so keep their order.
+  const InstanceList::Ordering ordering{setup.bounds.getCenter(), origin,
+                                        setup.layer == Layer::Sky ? glm::vec3(0.0f) : axis};
+  const InstanceList::Counts counts =
+      layers_[static_cast<std::size_t>(setup.layer)].add(instances, setup.draw.pipeline.hasExtras, batch, ordering);
+  tallies_[2 * std::size_t{batch}].count += counts.plain;
+  tallies_[2 * std::size_t{batch} + 1].count += counts.mirrored;
+}
+
+void DrawQueue::flush(const Destination& destination, FrameStatistics& statistics) {
+  if (isEmpty()) return;
+  const ScopeExit clearing([this] { clear(); });
+  const std::size_t earlierDraws = destination.pass.getDraws().size();
+  bind(destination);
+  for (std::size_t layer = 0; layer < kLayerCount; ++layer) {
+    if (layers_[layer].getTransforms().empty()) continue;
+    if (static_cast<Layer>(layer) == Layer::Opaque) {
+      emitOpaque(destination, layers_[layer]);
+    } else {
+      emitInOrder(destination, layers_[layer]);
+    }
+  }
+  statistics.drawCalls += destination.pass.getDraws().size() - earlierDraws;
+  count(statistics);
+}
+
+void DrawQueue::clear() {
+  materials_.clear();
+  extensions_.clear();
+  batches_.clear();
+  tallies_.clear();
+  for (InstanceList& instances : layers_) instances.clear();
+}
+
+void DrawQueue::bind(const Destination& destination) {
+  PassBuilder& pass = destination.pass;
+  const UniformRange viewRange = pass.addUniforms(destination.view);
+  const UniformRange unusedRange = pass.addUniforms(shaders::ExtendedUniforms{});
+  ranges_.clear();
+  for (const auto& block : materials_.getValues()) ranges_.push_back(pass.addUniforms(block.uniforms));
+  const std::size_t firstExtended = ranges_.size();
+  for (const auto& block : extensions_.getValues()) ranges_.push_back(pass.addUniforms(block.uniforms));
+
+  for (Batch& batch : batches_.getValues()) {
+    Draw& draw = batch.draw;
+    draw.viewport = destination.viewport;
+    draw.uniforms[shaders::kViewBlock] = viewRange;
+    draw.uniforms[shaders::kMaterialBlock] = ranges_[batch.material];
+    draw.uniforms[shaders::kExtendedBlock] =
+        batch.extended == kNone ? unusedRange : ranges_[firstExtended + batch.extended];
+    draw.pipeline.features &= ~featureIf(!destination.shadowAtlas, shaders::kShadowsBit);
+    if (hasFeature(draw.pipeline.features, shaders::kShadowsBit)) {
+      draw.textures[shaders::kShadowSlot].texture = destination.shadowAtlas;
+    }
+  }
+}
+
+Draw& DrawQueue::emit(const Destination& destination, std::uint32_t group, std::uint32_t firstInstance,
+                      std::uint32_t count) {
+  const Batch& batch = batches_.getValues()[group / 2];
+  Draw& draw = destination.pass.getDraws().emplace_back(batch.draw);
+  draw.pipeline.mirrored = batch.topology == Topology::Triangles && (group % 2 != 0) != destination.mirrored;
   draw.firstInstance = firstInstance;
-  draw.instanceCount = instanceCount;
+  draw.instanceCount = count;
   return draw;
 }
 
-void emitBackThenFront(PassBuilder& pass, const Draw& state, std::uint32_t instance) {
+void DrawQueue::emitBackThenFront(const Destination& destination, std::uint32_t group, std::uint32_t instance) {
   for (const bool back : {true, false}) {
-    PipelineState& pipeline = emit(pass, state, instance, 1).pipeline;
+    PipelineState& pipeline = emit(destination, group, instance, 1).pipeline;
     pipeline.cullBackFaces = true;
     pipeline.mirrored = pipeline.mirrored != back;
     const bool reversesNormals = back && (pipeline.features & kDoubleSided) != 0;
@@ -40,166 +140,48 @@ void emitBackThenFront(PassBuilder& pass, const Draw& state, std::uint32_t insta
   }
 }
 
-}  // namespace
-
-std::uint64_t DrawQueue::MaterialBlock::hash() const {
-  std::uint64_t hash = 0;
-  for (const std::uint64_t word : toWords(uniforms)) hash = mixHash(hash, word);
-  return hash;
-}
-
-bool DrawQueue::MaterialBlock::operator==(const MaterialBlock& other) const {
-  return toWords(uniforms) == toWords(other.uniforms);
-}
-
-std::uint64_t DrawQueue::Batch::hash() const {
-  std::uint64_t textures = 0;
-  for (const TextureBinding& binding : draw.textures) textures = std::rotl(textures, 13) + binding.texture.index;
-  const std::uint64_t state = mixHash(std::uint64_t{material} << 32 | draw.geometry.index, draw.pipeline.features);
-  return mixHash(state, textures);
-}
-
-bool DrawQueue::Batch::operator==(const Batch& other) const {
-  return material == other.material && draw.geometry == other.draw.geometry && draw.pipeline == other.draw.pipeline &&
-         draw.textures == other.draw.textures;
-}
-
-void DrawQueue::add(const DrawSetup& setup, const Mesh& mesh, std::span<const glm::mat4x3> transforms,
-                    const ViewSetup& view) {
-  Instances& instances = setup.draw.pipeline.blend == BlendMode::Replace ? opaque_ : blended_;
-  glm::mat4x3* keptTransforms = instances.transforms.reserve(transforms.size());
-  float* depths = instances.depths.reserve(transforms.size());
-  std::uint32_t* batches = instances.batches.reserve(transforms.size());
-
-  const glm::vec3 center = mesh.getBounds().getCenter();
-  const glm::vec3 camera = view.uniforms.cameraPosition;
-  const glm::vec3 axis = view.depthAxis;
-  std::array batchByMirroring = {kNone, kNone};
-  std::uint32_t kept = 0;
-  std::uint32_t mirroredCount = 0;
-  for (const glm::mat4x3& transform : transforms) {
-    // Every element takes part in the depth, so one that is not finite shows there.
-    const float depth = glm::dot(
-        axis, transform[0] * center.x + transform[1] * center.y + transform[2] * center.z + (transform[3] - camera));
-    if (!std::isfinite(depth)) continue;
-    const bool mirrored = glm::dot(transform[0], glm::cross(transform[1], transform[2])) < 0.0f;
-    std::uint32_t& batch = batchByMirroring[mirrored ? 1 : 0];
-    if (batch == kNone) batch = findBatch(setup, mesh, mirrored != view.mirrored);
-    keptTransforms[kept] = transform;
-    depths[kept] = depth;
-    batches[kept] = batch;
-    mirroredCount += mirrored ? 1 : 0;
-    ++kept;
-  }
-
-  instances.transforms.commit(kept);
-  instances.depths.commit(kept);
-  instances.batches.commit(kept);
-  if (kept > mirroredCount) tallies_[batchByMirroring[0]].count += kept - mirroredCount;
-  if (mirroredCount > 0) tallies_[batchByMirroring[1]].count += mirroredCount;
-}
-
-void DrawQueue::flush(const ViewSetup& view, PassBuilder& pass, FrameStatistics& statistics) {
-  if (tallies_.empty()) return;
-  const std::size_t earlierDraws = pass.getDraws().size();
-  try {
-    bindUniforms(view, pass);
-    emitOpaque(pass);
-    emitBlended(pass);
-  } catch (...) {
-    clear();
-    throw;
-  }
-  statistics.drawCalls += pass.getDraws().size() - earlierDraws;
-  count(statistics);
-  clear();
-}
-
-void DrawQueue::clear() {
-  materials_.clear();
-  batches_.clear();
-  tallies_.clear();
-  for (Instances* instances : {&opaque_, &blended_}) {
-    instances->transforms.clear();
-    instances->depths.clear();
-    instances->batches.clear();
-  }
-}
-
-std::uint32_t DrawQueue::findBatch(const DrawSetup& setup, const Mesh& mesh, bool mirrored) {
-  const Topology topology = mesh.getData().topology;
-  const bool hasFaces = topology == Topology::Triangles;
-  const PipelineState& pipeline = setup.draw.pipeline;
-  const bool backFacesFirst =
-      pipeline.blend != BlendMode::Replace && hasFaces && !pipeline.cullBackFaces && canCoverItself(mesh);
-  Batch batch{setup.draw, materials_.add({setup.material}), topology, backFacesFirst, mesh.getPrimitiveCount()};
-  batch.draw.pipeline.mirrored = hasFaces && mirrored;
-
-  // Room for a tally comes first, so that no batch is left without one when memory runs out.
-  if (tallies_.size() <= batches_.getValues().size()) tallies_.emplace_back();
-  return batches_.add(batch);
-}
-
-void DrawQueue::bindUniforms(const ViewSetup& view, PassBuilder& pass) {
-  const UniformRange viewRange = pass.addUniforms(view.uniforms);
-  materialRanges_.clear();
-  for (const MaterialBlock& material : materials_.getValues()) {
-    materialRanges_.push_back(pass.addUniforms(material.uniforms));
-  }
-  for (Batch& batch : batches_.getValues()) {
-    batch.draw.uniforms[shaders::kViewBlock] = viewRange;
-    batch.draw.uniforms[shaders::kMaterialBlock] = materialRanges_[batch.material];
-  }
-}
-
-// One walk from front to back orders both the batches, by their nearest instance, and the instances inside each.
-void DrawQueue::emitOpaque(PassBuilder& pass) {
-  const std::span transforms = opaque_.transforms.get();
-  const std::span batchOf = opaque_.batches.get();
-  const auto base = static_cast<std::uint32_t>(pass.getInstances().size());
-  glm::mat4x3* sorted = pass.getInstances().append(transforms.size());
-
+// One walk from front to back orders both the groups, by their nearest instance, and the instances inside each.
+void DrawQueue::emitOpaque(const Destination& destination, const InstanceList& instances) {
+  const InstanceWriter writer(instances, destination.pass);
+  const std::span groupOf = instances.getGroups();
   nearestFirst_.clear();
   std::uint32_t placed = 0;
-  for (const std::uint32_t instance : sorter_.sortRoughlyFrontToBack(opaque_.depths.get())) {
-    Tally& tally = tallies_[batchOf[instance]];
+  for (const std::uint32_t instance : sorter_.sortRoughlyFrontToBack(instances.getDepths())) {
+    Tally& tally = tallies_[groupOf[instance]];
     if (tally.next == kNone) {
-      nearestFirst_.push_back(batchOf[instance]);
+      nearestFirst_.push_back(groupOf[instance]);
       tally.next = placed;
       placed += tally.count;
     }
-    sorted[tally.next++] = transforms[instance];
+    writer.write(instance, tally.next++);
   }
 
   // A masked draw is shaded before its depth is known, so it gains most from what is already there.
   for (const bool masked : {false, true}) {
-    for (const std::uint32_t batch : nearestFirst_) {
-      const Draw& state = batches_.getValues()[batch].draw;
-      if (((state.pipeline.features & featureIf(true, shaders::kAlphaMaskBit)) != 0) != masked) continue;
-      const Tally& tally = tallies_[batch];
-      emit(pass, state, base + tally.next - tally.count, tally.count);
+    for (const std::uint32_t group : nearestFirst_) {
+      if (hasFeature(batches_.getValues()[group / 2].draw.pipeline.features, shaders::kAlphaMaskBit) != masked)
+        continue;
+      const Tally& tally = tallies_[group];
+      emit(destination, group, writer.getBase() + tally.next - tally.count, tally.count);
     }
   }
 }
 
-void DrawQueue::emitBlended(PassBuilder& pass) {
-  const std::span transforms = blended_.transforms.get();
-  const std::span batchOf = blended_.batches.get();
-  auto position = static_cast<std::uint32_t>(pass.getInstances().size());
-  glm::mat4x3* sorted = pass.getInstances().append(transforms.size());
-
+void DrawQueue::emitInOrder(const Destination& destination, const InstanceList& instances) {
+  const InstanceWriter writer(instances, destination.pass);
+  std::uint32_t position = 0;
   std::uint32_t previous = kNone;
-  for (const std::uint32_t instance : sorter_.sortBackToFront(blended_.depths.get())) {
-    const Batch& batch = batches_.getValues()[batchOf[instance]];
-    *sorted++ = transforms[instance];
-    if (batch.backFacesFirst) {
-      emitBackThenFront(pass, batch.draw, position);
-    } else if (batchOf[instance] == previous) {
-      ++pass.getDraws().back().instanceCount;
+  for (const std::uint32_t instance : sorter_.sortBackToFront(instances.getDepths())) {
+    const std::uint32_t group = instances.getGroups()[instance];
+    writer.write(instance, position);
+    if (batches_.getValues()[group / 2].backFacesFirst) {
+      emitBackThenFront(destination, group, writer.getBase() + position);
+    } else if (group == previous) {
+      ++destination.pass.getDraws().back().instanceCount;
     } else {
-      emit(pass, batch.draw, position, 1);
+      emit(destination, group, writer.getBase() + position, 1);
     }
-    previous = batchOf[instance];
+    previous = group;
     ++position;
   }
 }
@@ -207,8 +189,10 @@ void DrawQueue::emitBlended(PassBuilder& pass) {
 void DrawQueue::count(FrameStatistics& statistics) {
   const std::span batches = batches_.getValues();
   for (std::size_t index = 0; index < batches.size(); ++index) {
-    const std::uint64_t primitives = batches[index].primitiveCount * std::uint64_t{tallies_[index].count};
-    statistics.instances += tallies_[index].count;
+    if (batches[index].primitiveCount == 0) continue;
+    const std::uint64_t instances = std::uint64_t{tallies_[2 * index].count} + tallies_[2 * index + 1].count;
+    const std::uint64_t primitives = batches[index].primitiveCount * instances;
+    statistics.instances += instances;
     if (batches[index].topology == Topology::Points) {
       statistics.points += primitives;
     } else if (batches[index].topology == Topology::Lines) {

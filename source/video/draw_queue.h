@@ -2,13 +2,14 @@
 
 #include <marshlight/video/video_driver.h>
 
+#include <array>
+#include <bit>
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "video/append_buffer.h"
 #include "video/depth_sorter.h"
 #include "video/draw_setup.h"
+#include "video/instance_list.h"
 #include "video/interner.h"
 
 namespace marsh {
@@ -18,60 +19,78 @@ class PassBuilder;
 /// The draws of one view, from their submission until they are sorted and joined into a pass.
 class DrawQueue {
  public:
-  /// Skips the transforms that are not finite.
-  void add(const DrawSetup& setup, const Mesh& mesh, std::span<const glm::mat4x3> transforms, const ViewSetup& view);
-  /// Moves the draws into `pass` in their final order, and counts them.
-  void flush(const ViewSetup& view, PassBuilder& pass, FrameStatistics& statistics);
+  /// What all the draws of a flush have in common.
+  struct Destination {
+    PassBuilder& pass;
+    const shaders::ViewUniforms& view;
+    Rect viewport;
+    /// Whether the view shows the world as a mirror does.
+    bool mirrored = false;
+    /// Without one, no draw receives shadows.
+    TextureHandle shadowAtlas{};
+  };
+
+  /// Instances are sorted by their distance from `origin` along `axis`. Those that are not finite are skipped.
+  void add(const DrawSetup& setup, const Instances& instances, const glm::vec3& origin, const glm::vec3& axis);
+  [[nodiscard]] bool isEmpty() const { return tallies_.empty(); }
+  /// Moves the draws into a pass in their final order, and counts them.
+  void flush(const Destination& destination, FrameStatistics& statistics);
   void clear();
 
  private:
-  struct MaterialBlock {
-    [[nodiscard]] std::uint64_t hash() const;
-    bool operator==(const MaterialBlock& other) const;
+  /// A block of uniforms that is told from others by its bytes.
+  template <class Uniforms>
+  struct Block {
+    using Words = std::array<std::uint64_t, sizeof(Uniforms) / sizeof(std::uint64_t)>;
 
-    shaders::MaterialUniforms uniforms;
+    [[nodiscard]] std::uint64_t hash() const {
+      std::uint64_t hash = 0;
+      for (const std::uint64_t word : std::bit_cast<Words>(uniforms)) hash = mixHash(hash, word);
+      return hash;
+    }
+    bool operator==(const Block& other) const {
+      return std::bit_cast<Words>(uniforms) == std::bit_cast<Words>(other.uniforms);
+    }
+
+    Uniforms uniforms;
   };
 
-  /// Instances that one draw can hold. `draw` and `material` tell batches apart.
+  /// Instances that one draw can hold, or two if some of them mirror. The first three members tell batches apart.
   struct Batch {
     [[nodiscard]] std::uint64_t hash() const;
     bool operator==(const Batch& other) const;
 
     Draw draw;
     std::uint32_t material;
+    std::uint32_t extended;
     Topology topology;
     /// Whether back faces need a draw of their own, before the front faces.
     bool backFacesFirst;
     std::size_t primitiveCount;
   };
 
-  /// The instances of a batch. Kept apart from it, since this is all that the loops over instances touch.
+  /// The instances of a group: a batch's plain ones, or its mirrored ones. This is all that loops over instances touch.
   struct Tally {
     std::uint32_t count = 0;
     std::uint32_t next = kNone;
   };
 
-  struct Instances {
-    AppendBuffer<glm::mat4x3> transforms;
-    AppendBuffer<float> depths;
-    AppendBuffer<std::uint32_t> batches;
-  };
-
   static constexpr std::uint32_t kNone = ~0u;
 
-  std::uint32_t findBatch(const DrawSetup& setup, const Mesh& mesh, bool mirrored);
-  void bindUniforms(const ViewSetup& view, PassBuilder& pass);
-  void emitOpaque(PassBuilder& pass);
-  void emitBlended(PassBuilder& pass);
+  void bind(const Destination& destination);
+  Draw& emit(const Destination& destination, std::uint32_t group, std::uint32_t firstInstance, std::uint32_t count);
+  void emitBackThenFront(const Destination& destination, std::uint32_t group, std::uint32_t instance);
+  void emitOpaque(const Destination& destination, const InstanceList& instances);
+  void emitInOrder(const Destination& destination, const InstanceList& instances);
   void count(FrameStatistics& statistics);
 
-  Interner<MaterialBlock> materials_;
+  Interner<Block<shaders::MaterialUniforms>> materials_;
+  Interner<Block<shaders::ExtendedUniforms>> extensions_;
   Interner<Batch> batches_;
   std::vector<Tally> tallies_;
-  Instances opaque_;
-  Instances blended_;
+  std::array<InstanceList, kLayerCount> layers_;
   DepthSorter sorter_;
-  std::vector<UniformRange> materialRanges_;
+  std::vector<UniformRange> ranges_;
   std::vector<std::uint32_t> nearestFirst_;
 };
 

@@ -3,24 +3,29 @@
 #include <algorithm>
 #include <cstring>
 
-#include "video/premultiplied_alpha.h"
-
 namespace marsh {
 
 bool reads(const Draw& draw, TextureHandle texture) {
   return std::ranges::find(draw.textures, texture, &TextureBinding::texture) != draw.textures.end();
 }
 
-void PassBuilder::begin(TextureHandle target, Color background) {
+void PassBuilder::begin(TextureHandle target, Size size, Color clear) {
   dropDraws();
   target_ = target;
-  clear_ = premultiply(background);
+  size_ = size;
+  clear_ = clear;
+}
+
+InstanceExtra* PassBuilder::addExtras(std::size_t count) {
+  extras_.append(instances_.size() - count - extras_.size());
+  return extras_.append(count);
 }
 
 void PassBuilder::execute(Backend& backend, bool keepDepth) {
   try {
-    if (clear_ || !draws_.empty()) {
-      backend.execute({target_, clear_, keepDepth, uniforms_.get(), instances_.get(), draws_});
+    if (!size_.isEmpty() && (clear_ || !draws_.empty())) {
+      backend.execute(
+          {target_, clear_, keepDepth, uniforms_.get(), instances_.get(), draws_, extras_.get(), data_.get()});
     }
   } catch (...) {
     dropDraws();
@@ -40,7 +45,10 @@ UniformRange PassBuilder::addUniformBytes(std::span<const std::byte> bytes) {
 void PassBuilder::dropDraws() {
   uniforms_.clear();
   instances_.clear();
+  extras_.clear();
+  data_.clear();
   draws_.clear();
+  ++generation_;
 }
 
 }  // namespace marsh

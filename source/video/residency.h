@@ -16,9 +16,19 @@ struct TextureCopy {
   bool mipmapped = false;
 };
 
+struct GeometryCopy {
+  GeometryHandle handle{};
+  /// Of the mesh that it holds.
+  std::uint64_t revision = 0;
+  /// The last frame with a draw of it.
+  std::uint64_t frame = 0;
+  bool canBeUpdated = false;
+};
+
 /// What one backend holds of one resource. Handles are empty until they are needed.
 struct ResourceCopy {
-  GeometryHandle geometry{};
+  GeometryCopy geometry{};
+  GeometryCopy edges{};
   TextureCopy color{};
   TextureCopy data{};
 };

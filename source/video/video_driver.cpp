@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "core/fail.h"
-#include "video/backend.h"
-#include "video/draw_queue.h"
+#include "core/scope_exit.h"
 #include "video/msaa.h"
-#include "video/pass_builder.h"
 #include "video/premultiplied_alpha.h"
 #include "video/resource_cache.h"
-#include "video/view_setup.h"
+#include "video/surface_channels.h"
+#include "video/target_stack.h"
+#include "video/view_renderer.h"
 
 namespace marsh {
 
@@ -23,52 +23,83 @@ struct VideoDriver::State {
     if (!inFrame) fail("{}: no frame has begun; call beginScene first", call);
   }
 
-  [[nodiscard]] bool hasTarget() const { return !targetSize.isEmpty(); }
-
-  void flushQueue() { queue.flush(view, hasTarget() ? targetPass : screenPass, counts); }
-
-  void executeScreen(bool keepDepth) {
-    if (!screenSize.isEmpty()) screenPass.execute(*backend, keepDepth);
+  void requireNoFrame(const char* call) const {
+    if (inFrame) fail("{}: a frame is being drawn; call endScene first", call);
   }
 
-  void returnToScreen() {
-    flushQueue();
-    if (!std::exchange(targetSize, {}).isEmpty()) targetPass.execute(*backend, false);
-  }
-
-  void draw(const char* call, const Mesh& mesh, const Material& material, std::span<const glm::mat4x3> transforms) {
+  void requirePicture(const char* call) const {
     requireFrame(call);
-    if (!hasView) fail("{}: this frame has no view; call setView first", call);
-    if (transforms.empty() || mesh.getPrimitiveCount() == 0 || (!hasTarget() && screenSize.isEmpty())) return;
-    const DrawSetup setup = setUpDraw(mesh, material, view, resources);
-    if (hasTarget() && reads(setup.draw, targetPass.getTarget())) {
-      fail("{}: the material \"{}\" reads the render target that is being drawn into", call, material.name);
-    }
-    queue.add(setup, mesh, transforms, view);
+    if (readsSurfaces) fail("{}: inside readSurfaces, only set views and draw", call);
   }
 
-  [[nodiscard]] Image read(TextureHandle target) const {
+  void draw(const char* call, const Mesh& mesh, const Material& material, std::span<const glm::mat4x3> transforms,
+            const DrawOptions& options) {
+    requireFrame(call);
+    if (!views.hasView()) fail("{}: this frame has no view; call setView first", call);
+    views.draw(call, mesh, material, transforms, options);
+  }
+
+  TextureHandle findTarget(const char* call, const Texture& target) {
+    if (!target.isRenderTarget()) {
+      fail("{}: the texture is not a render target; make one with Texture::createRenderTarget", call);
+    }
+    return resources.getTarget(target);
+  }
+
+  /// Ends the target of setRenderTarget, if there is one.
+  void leaveSetTarget() {
+    views.leaveTarget();
+    if (targets.getCount() > 1 && !targets.getTop().isPushed) targets.pop();
+  }
+
+  void enterTarget(const char* call, const Texture& target, Color background, bool isPushed) {
+    const TextureHandle handle = findTarget(call, target);
+    if (isPushed) {
+      views.leaveTarget();
+    } else {
+      leaveSetTarget();
+    }
+    if (targets.find(handle)) fail("{}: the texture is being drawn into already", call);
+    targets.push(handle, target.getSize(), background, isPushed);
+  }
+
+  /// Runs all that waits. The frame is over even if the backend fails.
+  void finishFrame() {
+    inFrame = false;
+    views.flush();
+    while (targets.getCount() > 1) targets.pop();
+    targets.getTop().pass.execute(*backend, false);
+  }
+
+  [[nodiscard]] Image read(TextureHandle target, TargetStack::Level* level) {
+    if (level == &targets.getTop()) views.flush();
+    if (level) level->pass.execute(*backend, true);
     Image image = backend->readPixels(target);
     unpremultiply(image);
     return image;
   }
 
+  TextureHandle getSurfaceTarget(Size size) {
+    if (size != surfaceSize) {
+      const TextureHandle old = std::exchange(surfaceTarget, backend->createTarget(size, 1, TargetFormat::Bytes));
+      surfaceSize = size;
+      if (old) backend->destroyTexture(old);
+    }
+    return surfaceTarget;
+  }
+
   std::unique_ptr<Backend> backend;
   Logger& logger;
   ResourceCache resources;
+  TargetStack targets{*backend};
+  ViewRenderer views{*backend, resources, targets};
   Size screenSize;
   int msaa = 1;
-  /// Empty while draws go to the screen.
-  Size targetSize;
   bool inFrame = false;
-  bool hasView = false;
+  bool readsSurfaces = false;
   bool warnedOfLights = false;
-  ViewSetup view;
-  DrawQueue queue;
-  /// Waits while render targets are drawn, so that the screen takes one pass.
-  PassBuilder screenPass;
-  PassBuilder targetPass;
-  FrameStatistics counts;
+  TextureHandle surfaceTarget;
+  Size surfaceSize;
   FrameStatistics lastCounts;
   std::uint64_t frameCount = 0;
 };
@@ -93,11 +124,11 @@ Size VideoDriver::getScreenSize() const {
 }
 
 Size VideoDriver::getTargetSize() const {
-  return state_->hasTarget() ? state_->targetSize : state_->screenSize;
+  return state_->inFrame ? state_->targets.getTop().pass.getSize() : state_->screenSize;
 }
 
 void VideoDriver::resize(Size size) {
-  if (state_->inFrame) fail("resize: a frame is being drawn; call endScene first");
+  state_->requireNoFrame("resize");
   if (std::min(size.width, size.height) < 0 || std::max(size.width, size.height) > kMaxImageSide) {
     fail("resize: each side of the screen must be from 0 to {}, not {}x{}", kMaxImageSide, size.width, size.height);
   }
@@ -107,7 +138,7 @@ void VideoDriver::resize(Size size) {
 }
 
 void VideoDriver::setMsaa(int msaa) {
-  if (state_->inFrame) fail("setMsaa: a frame is being drawn; call endScene first");
+  state_->requireNoFrame("setMsaa");
   checkMsaa("setMsaa", msaa);
   if (msaa == state_->msaa) return;
   if (!state_->screenSize.isEmpty()) state_->backend->resize(state_->screenSize, msaa);
@@ -118,30 +149,31 @@ int VideoDriver::getMsaa() const {
   return state_->msaa;
 }
 
+void VideoDriver::setAnisotropy(int anisotropy) {
+  if (anisotropy < 1 || anisotropy > kMaxAnisotropy) {
+    fail("setAnisotropy: it must be from 1 to {}, not {}", kMaxAnisotropy, anisotropy);
+  }
+  state_->resources.setAnisotropy(anisotropy);
+}
+
+int VideoDriver::getAnisotropy() const {
+  return state_->resources.getAnisotropy();
+}
+
 void VideoDriver::beginScene(Color background) {
   State& state = *state_;
   if (state.inFrame) fail("beginScene: a frame has already begun; call endScene first");
   state.resources.collect();
-  state.queue.clear();
-  state.screenPass.begin({}, background);
-  state.counts = {};
-  state.hasView = false;
+  state.views.beginFrame();
+  state.targets.begin({}, state.screenSize, background, premultiply(background));
   state.inFrame = true;
 }
 
 void VideoDriver::endScene() {
   State& state = *state_;
-  state.requireFrame("endScene");
-  // The frame is over even if the backend fails.
-  state.inFrame = false;
-  try {
-    state.returnToScreen();
-  } catch (...) {
-    state.targetSize = {};
-    throw;
-  }
-  state.executeScreen(false);
-  state.lastCounts = state.counts;
+  state.requirePicture("endScene");
+  state.finishFrame();
+  state.lastCounts = state.views.getStatistics();
   ++state.frameCount;
   if (state.screenSize.isEmpty()) {
     // Draws into render targets go on while minimised, and must not pile up.
@@ -149,70 +181,94 @@ void VideoDriver::endScene() {
   } else {
     state.backend->present();
   }
-  state.resources.collect();
+  state.views.endFrame();
+  state.resources.endFrame();
 }
 
 void VideoDriver::setRenderTarget(const Ref<Texture>& target, Color background) {
+  state_->requirePicture("setRenderTarget");
+  if (target) {
+    state_->enterTarget("setRenderTarget", *target, background, false);
+  } else {
+    state_->leaveSetTarget();
+  }
+}
+
+void VideoDriver::pushRenderTarget(const Ref<Texture>& target, Color background) {
+  state_->requirePicture("pushRenderTarget");
+  if (!target) fail("pushRenderTarget: the target is null");
+  state_->enterTarget("pushRenderTarget", *target, background, true);
+}
+
+void VideoDriver::popRenderTarget() {
   State& state = *state_;
-  state.requireFrame("setRenderTarget");
-  if (target && !target->isRenderTarget()) {
-    fail("setRenderTarget: the texture is not a render target; make one with Texture::createRenderTarget");
-  }
-  const TextureHandle handle = target ? state.resources.getTarget(*target) : TextureHandle();
-  state.returnToScreen();
-  if (!target) return;
-  // Draws that wait for the screen must see the target's old contents.
-  if (std::ranges::any_of(state.screenPass.getDraws(), [&](const Draw& draw) { return reads(draw, handle); })) {
-    state.executeScreen(true);
-  }
-  state.targetPass.begin(handle, background);
-  state.targetSize = target->getSize();
+  state.requirePicture("popRenderTarget");
+  // Only the first target above the screen can be a set one with no pushed one below it.
+  const std::size_t count = state.targets.getCount();
+  if (count == 1 || (count == 2 && !state.targets.getTop().isPushed)) fail("popRenderTarget: no target was pushed");
+  state.leaveSetTarget();
+  state.targets.pop();
+}
+
+Color VideoDriver::getBackground() const {
+  return state_->targets.getTop().background;
 }
 
 void VideoDriver::setView(const View& view) {
   State& state = *state_;
   state.requireFrame("setView");
-  const ViewSetup setup = setUpView(view);
-  state.flushQueue();
-  state.view = setup;
-  state.hasView = true;
-  if (setup.droppedLights && !std::exchange(state.warnedOfLights, true)) {
+  if (!state.views.setView(view) && !std::exchange(state.warnedOfLights, true)) {
     state.logger.log(LogLevel::Warning,
-                     fmt::format("a view has more than {} directional lights or {} point and spot lights; only the "
-                                 "most relevant are used",
-                                 shaders::kMaxDirectionalLights, shaders::kMaxLocalLights));
+                     fmt::format("a view has more than {} directional lights, or {} point and spot lights, or {} of "
+                                 "those with shadows; only the most relevant are used",
+                                 shaders::kMaxDirectionalLights, kMaxLocalLights, kMaxShadowedLocalLights));
   }
 }
 
-void VideoDriver::drawMesh(const Mesh& mesh, const Material& material, const glm::mat4& transform) {
+void VideoDriver::drawMesh(const Mesh& mesh, const Material& material, const glm::mat4& transform,
+                           const DrawOptions& options) {
   const glm::mat4x3 affine(transform);
-  state_->draw("drawMesh", mesh, material, {&affine, 1});
+  state_->draw("drawMesh", mesh, material, {&affine, 1}, options);
 }
 
-void VideoDriver::drawMeshInstances(const Mesh& mesh, const Material& material,
-                                    std::span<const glm::mat4x3> transforms) {
-  state_->draw("drawMeshInstances", mesh, material, transforms);
+void VideoDriver::drawMeshInstances(const Mesh& mesh, const Material& material, std::span<const glm::mat4x3> transforms,
+                                    const DrawOptions& options) {
+  state_->draw("drawMeshInstances", mesh, material, transforms, options);
 }
 
 Image VideoDriver::readPixels() {
   State& state = *state_;
   if (state.screenSize.isEmpty()) return {};
-  if (state.inFrame) {
-    if (!state.hasTarget()) state.flushQueue();
-    state.executeScreen(true);
-  }
-  return state.read({});
+  return state.read({}, state.inFrame && !state.readsSurfaces ? &state.targets[0] : nullptr);
 }
 
 Image VideoDriver::readPixels(const Texture& target) {
   State& state = *state_;
   if (!target.isRenderTarget()) fail("readPixels: the texture is not a render target; use Texture::getImage");
   const TextureHandle handle = state.resources.getTarget(target);
-  if (state.hasTarget() && state.targetPass.getTarget() == handle) {
-    state.flushQueue();
-    state.targetPass.execute(*state.backend, true);
+  return state.read(handle, state.inFrame ? state.targets.find(handle) : nullptr);
+}
+
+SurfaceImages VideoDriver::readSurfaces(Size size, const std::function<void()>& draws, SurfaceChannels channels) {
+  State& state = *state_;
+  state.requireNoFrame("readSurfaces");
+  if (size.isEmpty() || std::max(size.width, size.height) > kMaxImageSide) {
+    fail("readSurfaces: each side must be from 1 to {}, not {}x{}", kMaxImageSide, size.width, size.height);
   }
-  return state.read(handle);
+  const TextureHandle target = state.getSurfaceTarget(size);
+  const ScopeExit leave([&] { state.inFrame = state.readsSurfaces = false; });
+  SurfaceImages images{size};
+  for (const SurfaceChannel& channel : kSurfaceChannels) {
+    if (!(channels.*channel.isWanted)) continue;
+    state.views.beginFrame(featureIf(true, channel.bit));
+    state.targets.begin(target, size, {}, channel.blank);
+    state.inFrame = state.readsSurfaces = true;
+    draws();
+    state.finishFrame();
+    channel.decode(state.backend->readPixels(target), images);
+    state.resources.endFrame();
+  }
+  return images;
 }
 
 void VideoDriver::finish() {

@@ -7,5 +7,6 @@ list(JOIN examples "\",\"" examples)
 
 marshlight_add_tests(cli examples_test.cpp render_test.cpp reports_test.cpp usage_test.cpp view_test.cpp)
 target_link_libraries(cli_tests PRIVATE marshlight_test_desktop nlohmann_json::nlohmann_json)
-target_compile_definitions(cli_tests PRIVATE MARSHLIGHT_EXAMPLES="${examples}")
+set_property(SOURCE examples_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS MARSHLIGHT_EXAMPLES="${examples}"
+             MARSHLIGHT_GOLDEN="${PROJECT_SOURCE_DIR}/tests/cli/golden")
 add_dependencies(cli_tests marshlight marshlight_examples)

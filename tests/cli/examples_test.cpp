@@ -9,14 +9,22 @@ std::string findExample(const std::string& name) {
 
 class EachExample : public ProgramTest, public testing::WithParamInterface<const char*> {};
 
-TEST_P(EachExample, DrawsAlikeOnSoftwareAndOpenGl) {
+TEST_P(EachExample, DrawsItsGoldenImageOnEveryDriver) {
   const auto drawWith = [&](const char* driver) {
-    return capture(findExample(GetParam()), {"--driver", driver, "--headless", "--frames", "3"});
+    return capture(findExample(GetParam()), {"--driver", driver, "--headless", "--size", "320x180", "--frames", "3"});
   };
+  const std::string path = std::string(MARSHLIGHT_GOLDEN "/") + GetParam() + ".png";
   const Image software = drawWith("software");
-  EXPECT_GT(getCoverage(software), 0.03);
-  EXPECT_GE(psnr(software, drawWith("opengl")), 38.0);
-  EXPECT_EQ(getCoverage(drawWith("null")), 0.0);
+  if (std::getenv("MARSHLIGHT_WRITE_GOLDEN")) savePng(software, path);
+  const Image golden = loadImage(FileSystem(), path);
+  ASSERT_EQ(software.getSize(), golden.getSize());
+  EXPECT_GT(getCoverage(golden), 0.03);
+  // An example builds its scene with the platform's own sine and cosine.
+  EXPECT_GE(psnr(software, golden), 50.0);
+  EXPECT_GE(psnr(drawWith("opengl"), golden), 38.0);
+  EXPECT_GE(psnr(drawWith("vulkan"), golden), 38.0);
+  const Image blank = drawWith("null");
+  EXPECT_EQ(blank, Image(golden.getSize(), blank.getPixel(0, 0)));
 }
 
 INSTANTIATE_TEST_SUITE_P(Examples, EachExample, testing::Values(MARSHLIGHT_EXAMPLES),

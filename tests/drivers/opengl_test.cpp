@@ -79,8 +79,8 @@ TEST_F(OpenGL, ReportsRunningOutOfMemory) {
   patch("glGetError", +[] { return std::exchange(error, GL_NO_ERROR); });
   const auto backend = open();
   error = GL_OUT_OF_MEMORY;
-  EXPECT_TRUE(failsWith([&] { backend->createTarget({30, 20}, 1); }, {"30x20", "out of memory"}));
-  EXPECT_EQ(backend->readPixels(backend->createTarget({3, 2}, 1)), Image({3, 2}, kClear));
+  EXPECT_TRUE(failsWith([&] { backend->createTarget({30, 20}, 1, TargetFormat::Color); }, {"30x20", "out of memory"}));
+  EXPECT_EQ(backend->readPixels(backend->createTarget({3, 2}, 1, TargetFormat::Color)), Image({3, 2}, kClear));
 }
 
 TEST_F(OpenGL, ErrorsInADevicesContextReachTheLogThatFailsTests) {

@@ -65,15 +65,15 @@ TEST_F(Features, EachShaderGetsOnlyWhatItReads) {
   useEverything();
   EXPECT_EQ(getBits(), (std::vector{kBaseColorMapBit, kMetallicRoughnessMapBit, kNormalMapBit, kOcclusionMapBit,
                                     kEmissiveMapBit, kNormalsBit, kTangentsBit, kColorsBit, kDoubleSidedBit,
-                                    kEnvironmentBit, kDirectionalLightsBit, kLocalLightsBit, kNeutralToneMappingBit}));
+                                    kEnvironmentBit, kDirectionalLightsBit, kSharedLightsBit, kNeutralToneMappingBit}));
   EXPECT_EQ(getBoundSlots(), (std::vector{0, 1, 2, 3, 4, 5, 6}));
   EXPECT_EQ(pass.draws[0].pipeline.program, &pbr);
 
   material->shading = Shading::Lambert;
   EXPECT_EQ(getBits(), (std::vector{kBaseColorMapBit, kNormalsBit, kColorsBit, kDoubleSidedBit, kEnvironmentBit,
-                                    kDirectionalLightsBit, kLocalLightsBit, kNeutralToneMappingBit}));
+                                    kDirectionalLightsBit, kSharedLightsBit, kNeutralToneMappingBit}));
   EXPECT_EQ(getBoundSlots(), std::vector{kBaseColorSlot});
-  EXPECT_EQ(pass.draws[0].pipeline.program, &lambert);
+  EXPECT_EQ(pass.draws[0].pipeline.program, &classic);
 
   material->shading = Shading::Unlit;
   EXPECT_EQ(getBits(), (std::vector{kBaseColorMapBit, kColorsBit}));

@@ -14,7 +14,8 @@ class NullBackend : public testing::Test {
     backend->resize({4, 4}, 1);
     draw.pipeline.program = &shaders::unlit;
     draw.geometry = backend->createGeometry(geometry);
-    draw.uniforms = {{{0, 64}, {256, 64}}};
+    draw.uniforms = {{{0, 64}, {256, 64}, {0, 64}}};
+    draw.viewport = {0, 0, 2, 2};
   }
 
   void execute(const Draw& only, TextureHandle target = {}) const {
@@ -58,7 +59,7 @@ TEST_F(NullBackend, RefusesBadLevels) {
 TEST_F(NullBackend, RefusesBadPasses) {
   execute(draw);
   EXPECT_TRUE(failsWith([&] { backend->execute({}); }, {"depth"}));
-  const TextureHandle target = backend->createTarget({2, 2}, 1);
+  const TextureHandle target = backend->createTarget({2, 2}, 1, TargetFormat::Color);
   const auto isRefused = [&](const auto& damage, std::string_view word) {
     Draw damaged = draw;
     damage(damaged);
@@ -67,6 +68,8 @@ TEST_F(NullBackend, RefusesBadPasses) {
   EXPECT_TRUE(isRefused([](Draw& bad) { bad.firstInstance = 1; }, "instances"));
   EXPECT_TRUE(isRefused([](Draw& bad) { bad.uniforms[1].size = 65; }, "out of range"));
   EXPECT_TRUE(isRefused([](Draw& bad) { bad.uniforms[1].offset = 64; }, "aligned"));
+  EXPECT_TRUE(isRefused([](Draw& bad) { bad.pipeline.hasExtras = true; }, "extras"));
+  EXPECT_TRUE(isRefused([](Draw& bad) { bad.viewport.x = 1; }, "viewport"));
   EXPECT_TRUE(isRefused([](Draw& bad) { bad.pipeline.program = nullptr; }, "program"));
   EXPECT_TRUE(isRefused([&](Draw& bad) { bad.textures[3].texture = target; }, "own target"));
   EXPECT_TRUE(isRefused([&](Draw& bad) { backend->destroyGeometry(bad.geometry); }, "stale"));

@@ -28,6 +28,12 @@ struct RecordedPass {
   [[nodiscard]] shaders::MaterialUniforms getMaterial(std::size_t draw = 0) const {
     return read<shaders::MaterialUniforms>(draws.at(draw).uniforms[shaders::kMaterialBlock]);
   }
+  [[nodiscard]] shaders::LocalLight getLocalLight(int index) const {
+    shaders::LocalLight light{};
+    std::memcpy(static_cast<void*>(&light), &data.at(getView().lightData + index * shaders::kLocalLightLength),
+                sizeof light);
+    return light;
+  }
   /// One coordinate of the instances' positions, for each draw.
   [[nodiscard]] std::vector<std::vector<float>> getPositions(int axis) const {
     std::vector<std::vector<float>> positions;
@@ -46,6 +52,7 @@ struct RecordedPass {
   std::vector<std::byte> uniforms;
   std::vector<glm::mat4x3> instances;
   std::vector<Draw> draws;
+  std::vector<glm::vec4> data;
 };
 
 /// What a VideoDriver handed to its backend.
@@ -77,15 +84,18 @@ class Recorder final : public Backend {
     ++recording_.geometryUploads;
     return add().createGeometry(description);
   }
+  void updateGeometry(GeometryHandle geometry, const GeometryDescription& description) override {
+    checker_->updateGeometry(geometry, description);
+  }
   void destroyGeometry(GeometryHandle geometry) override { remove().destroyGeometry(geometry); }
   TextureHandle createTexture(const TextureDescription& description) override {
     failIfBroken();
     recording_.textures.emplace_back(description.format, description.levels.size());
     return add().createTexture(description);
   }
-  TextureHandle createTarget(Size size, int samples) override {
+  TextureHandle createTarget(Size size, int samples, TargetFormat format) override {
     failIfBroken();
-    return add().createTarget(size, samples);
+    return add().createTarget(size, samples, format);
   }
   void destroyTexture(TextureHandle texture) override { remove().destroyTexture(texture); }
   void resize(Size size, int samples) override {
@@ -96,8 +106,8 @@ class Recorder final : public Backend {
     failIfBroken();
     checker_->execute(pass);
     const auto copy = [](auto span) { return std::vector(span.begin(), span.end()); };
-    recording_.passes.push_back(
-        {pass.target, pass.clear, pass.keepDepth, copy(pass.uniforms), copy(pass.instances), copy(pass.draws)});
+    recording_.passes.push_back({pass.target, pass.clear, pass.keepDepth, copy(pass.uniforms), copy(pass.instances),
+                                 copy(pass.draws), copy(pass.data)});
   }
   Image readPixels(TextureHandle target) override { return checker_->readPixels(target); }
   void present() override { ++recording_.presents; }

@@ -25,7 +25,7 @@ TEST_F(Views, AreRelativeToTheCameraWithTheTopAtMinusOne) {
   const shaders::ViewUniforms uniforms = lightWith(lights);
   EXPECT_EQ(uniforms.cameraPosition, glm::vec3(100, 20, 3));
   EXPECT_EQ(uniforms.cameraBackward, glm::vec3(1, 0, 0));
-  EXPECT_EQ(uniforms.localLights[0].position, glm::vec3(1, 2, 3));
+  EXPECT_EQ(drawOnce().getLocalLight(0).position, glm::vec3(1, 2, 3));
   EXPECT_EQ(uniforms.perspective, 1.0f);
   const glm::vec4 topRight = uniforms.viewProjection * glm::vec4(-2, 2, -2, 1);
   EXPECT_EQ(glm::vec2(topRight) / topRight.w, glm::vec2(1, -1));
@@ -55,9 +55,9 @@ TEST_F(Views, SkipLightsThatAreDarkOrNotFinite) {
                                      {.type = LightType::Spot, .outerConeAngle = kNan},
                                      {.direction = {0, -5, 0}}};
   const shaders::ViewUniforms uniforms = lightWith(lights);
-  EXPECT_EQ(uniforms.localLightCount, 0);
+  EXPECT_EQ(uniforms.sharedLightCount, 0);
   ASSERT_EQ(uniforms.directionalLightCount, 1);
-  EXPECT_EQ(uniforms.directionalLights[0].towardsLight, glm::vec4(0, 1, 0, 0));
+  EXPECT_EQ(uniforms.directionalLights[0].towardsLight, glm::vec3(0, 1, 0));
   EXPECT_TRUE(log.empty());
 }
 
@@ -74,14 +74,15 @@ TEST_F(Views, KeepTheBrightestDirectionalLightsAndWarnOnce) {
 
 TEST_F(Views, KeepTheNearestLocalLightsThatReachIntoThem) {
   std::vector<Light> lights(50, {.type = LightType::Point, .intensity = 1e6f, .position = {0, 0, 3}, .range = 1.0f});
-  for (int index = 0; index < 300; ++index) {
-    lights.push_back({.type = LightType::Point, .position = {0, 0, -1 - index * 7 % 300}});
+  for (int index = 0; index < 2000; ++index) {
+    lights.push_back({.type = LightType::Point, .position = {0, 0, -1 - index * 7 % 2000}});
   }
   const shaders::ViewUniforms uniforms = lightWith(lights);
-  ASSERT_EQ(uniforms.localLightCount, shaders::kMaxLocalLights);
-  for (const auto& light : uniforms.localLights) {
+  ASSERT_EQ(uniforms.sharedLightCount, 1024);
+  for (int index = 0; index < uniforms.sharedLightCount; ++index) {
+    const shaders::LocalLight light = recording.passes.back().getLocalLight(index);
     EXPECT_LT(light.position.z, 0.0f);
-    EXPECT_GE(light.position.z, -128.0f);
+    EXPECT_GE(light.position.z, -1024.0f);
   }
 }
 

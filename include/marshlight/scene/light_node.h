@@ -26,6 +26,8 @@ class LightNode : public Node {
   void setRange(float range);
   /// Radians from a spot light's axis, with 0 <= `inner` <= `outer` <= pi/2.
   void setConeAngles(float inner, float outer);
+  /// Throws `Error` unless the resolution is 0 or a power of two from 64 to 4096.
+  void setShadow(const Shadow& shadow);
 
  protected:
   explicit LightNode(const Light& light = {});

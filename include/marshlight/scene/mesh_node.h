@@ -20,6 +20,7 @@ class MeshNode : public Node {
   void setMaterial(Ref<Material> material);
 
   [[nodiscard]] Box getLocalBounds() const override { return mesh_->getBounds(); }
+  void visitMeshes(const MeshVisitor& visit) const override;
 
  protected:
   MeshNode(Ref<Mesh> mesh, Ref<Material> material);

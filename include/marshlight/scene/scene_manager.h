@@ -6,10 +6,12 @@
 #include <marshlight/scene/model_node.h>
 #include <marshlight/scene/orbit_camera.h>
 #include <marshlight/scene/primitives.h>
+#include <marshlight/video/surface_images.h>
 
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace marsh {
@@ -25,6 +27,9 @@ struct CullingStatistics {
   std::size_t culledMeshNodes = 0;
   std::size_t drawnLights = 0;
   std::size_t culledLights = 0;
+  /// Each `DrawableNode`.
+  std::size_t drawnOtherNodes = 0;
+  std::size_t culledOtherNodes = 0;
 };
 
 /// A tree of nodes, and the camera and light to draw it with. Each `add` call puts its node under the root.
@@ -39,6 +44,13 @@ class SceneManager {
   [[nodiscard]] const Ref<Node>& getRootNode() const;
   /// Removes every node and the active camera. The settings for light stay.
   void clear();
+
+  /// Adds a node of any class, and returns it.
+  template <class Kind>
+  Ref<Kind> add(Ref<Kind> node) {
+    getRootNode()->addChild(node);
+    return node;
+  }
 
   /// Loads a model through the file system. If that fails, it throws `Error` and the scene is as it was.
   /// The model's cameras do not become active.
@@ -64,8 +76,17 @@ class SceneManager {
 
   Ref<LightNode> addLight(const Light& light = {});
 
-  /// The strength of the built-in studio environment. With no value, which is the default, it is 1 while the scene has
-  /// no light nodes and 0 while it has any, even hidden ones.
+  /// Light from a panorama. Null, the default, is the built-in studio.
+  void setEnvironment(Ref<Environment> environment);
+  [[nodiscard]] const Ref<Environment>& getEnvironment() const;
+  /// Turns the environment about +Y, in radians.
+  void setEnvironmentRotation(float angle);
+  [[nodiscard]] float getEnvironmentRotation() const;
+  /// Draws the environment behind everything. Off by default.
+  void setEnvironmentVisible(bool visible);
+  [[nodiscard]] bool isEnvironmentVisible() const;
+  /// The strength of the environment. With no value, which is the default, it is 1; but the studio's is 0 while the
+  /// scene has any light nodes, even hidden ones.
   void setEnvironmentIntensity(std::optional<float> intensity);
   /// The strength that applies now.
   [[nodiscard]] float getEnvironmentIntensity() const;
@@ -78,7 +99,18 @@ class SceneManager {
   void setToneMapping(ToneMapping toneMapping);
   [[nodiscard]] ToneMapping getToneMapping() const;
 
-  /// A box in world space around the boxes of the visible mesh nodes.
+  void setFog(const Fog& fog);
+  [[nodiscard]] const Fog& getFog() const;
+  /// Up to six planes in world space. A point is drawn where `dot(plane, vec4(point, 1)) >= 0` for all of them.
+  void setClipPlanes(std::span<const glm::vec4> planes);
+  [[nodiscard]] std::span<const glm::vec4> getClipPlanes() const;
+
+  /// Moves animations, particles and every other scheduled node on. `Device::run` calls this with its timer's step.
+  void advance(double seconds);
+  /// The sum of those steps, which shaders see.
+  [[nodiscard]] double getTime() const;
+
+  /// A box in world space around the boxes of the visible nodes.
   [[nodiscard]] Box getBounds() const;
   /// The smallest box in world space around their vertices. It reads the vertices, so it is slower.
   [[nodiscard]] Box computeTightBounds() const;
@@ -86,6 +118,12 @@ class SceneManager {
   /// Draws the scene into the driver's target, between `beginScene` and `endScene`. Its view stays set, for draws of
   /// your own.
   void drawAll();
+  /// Draws what `camera` sees into a part of the target, or all of it for an empty `viewport`. A `background` clears
+  /// that part first, which a view on top of another needs.
+  void drawAll(CameraNode& camera, const Rect& viewport = {}, std::optional<Color> background = {});
+  /// Between frames: the depth, normals and node ids of what `drawAll` would show on the screen.
+  [[nodiscard]] SurfaceImages readSurfaces(SurfaceChannels channels = {});
+  [[nodiscard]] SurfaceImages readSurfaces(CameraNode& camera, Size size, SurfaceChannels channels = {});
   /// The counts of the last `drawAll`.
   [[nodiscard]] const CullingStatistics& getCullingStatistics() const;
 
@@ -94,6 +132,9 @@ class SceneManager {
 
  private:
   struct State;
+
+  [[nodiscard]] View makeView(CameraNode& camera, const Rect& viewport);
+
   std::unique_ptr<State> state_;
 };
 

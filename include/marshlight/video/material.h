@@ -12,6 +12,7 @@ struct TextureMap {
   Ref<Texture> texture{};
   Sampler sampler{};
   bool usesSecondTexCoords = false;
+  TextureTransform transform{};
 };
 
 /// How a surface looks. Change its members at any time; a draw takes the values that they have at the call.
@@ -30,6 +31,18 @@ class Material : public RefCounted, public MaterialProperties {
   TextureMap occlusionMap;
   /// sRGB colour, multiplied by `emissive`.
   TextureMap emissiveMap;
+
+  /// Pbr: the clear layer's strength in red, its roughness in green, and its own normals.
+  TextureMap clearcoatMap;
+  TextureMap clearcoatRoughnessMap;
+  TextureMap clearcoatNormalMap;
+
+  /// All but Pbr: baked light in sRGB. It adds to the other light, or with `Unlit` it is the only light.
+  TextureMap lightMap{.usesSecondTexCoords = true};
+  /// All but Pbr: multiplies the base colour. Middle grey, the byte 128, changes nothing.
+  TextureMap detailMap;
+  /// All but Pbr: a picture of a mirror ball, in sRGB. What the surface reflects of it multiplies the base colour.
+  TextureMap sphereMap;
 
  private:
   explicit Material(const MaterialProperties& properties) : MaterialProperties(properties) {}

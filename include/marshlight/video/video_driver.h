@@ -3,9 +3,11 @@
 #include <marshlight/video/driver_type.h>
 #include <marshlight/video/material.h>
 #include <marshlight/video/mesh.h>
+#include <marshlight/video/surface_images.h>
 #include <marshlight/video/view.h>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -25,6 +27,20 @@ struct FrameStatistics {
   std::uint64_t triangles = 0;
   std::uint64_t lines = 0;
   std::uint64_t points = 0;
+  /// The counts above leave shadows out.
+  std::uint64_t shadowMaps = 0;
+  std::uint64_t shadowDrawCalls = 0;
+};
+
+/// What a draw may have besides a mesh, a material and transforms. All of it is copied.
+struct DrawOptions {
+  Pose pose{};
+  /// One for each instance, or none. They multiply the base colour.
+  std::span<const glm::vec4> colors{};
+  /// What `SurfaceImages::ids` shows for the draw.
+  std::uint32_t id = 0;
+  /// The mesh is not seen, and only casts its shadow.
+  bool shadowOnly = false;
 };
 
 /// Draws frames, the same on every backend. A call that is out of order or has a bad argument throws `Error`.
@@ -49,6 +65,9 @@ class VideoDriver {
   /// Sets the screen's samples for each pixel, between frames: 1, the default, or 4 for smooth edges.
   void setMsaa(int msaa);
   [[nodiscard]] int getMsaa() const;
+  /// Raises the `Sampler::anisotropy` of every trilinear map to this, from 1, the default, to 16.
+  void setAnisotropy(int anisotropy);
+  [[nodiscard]] int getAnisotropy() const;
 
   /// Starts a frame, with the screen cleared to `background`.
   void beginScene(Color background = kDefaultBackground);
@@ -57,17 +76,29 @@ class VideoDriver {
 
   /// Sends the draws that follow to `target`, which is cleared to `background`. Null returns to the screen, as it was.
   void setRenderTarget(const Ref<Texture>& target, Color background = kDefaultBackground);
+  /// Like `setRenderTarget`, but `popRenderTarget` returns to the present target as it was. Until then, `target` stands
+  /// in for the screen in `setRenderTarget(nullptr)`.
+  void pushRenderTarget(const Ref<Texture>& target, Color background = kDefaultBackground);
+  void popRenderTarget();
+  /// The colour that the present target was cleared to.
+  [[nodiscard]] Color getBackground() const;
   /// Sets the camera and the light for the draws that follow. The draws of one view are sorted: opaque ones first, with
   /// equal meshes and materials joined into instanced draws, then blended ones from back to front.
   void setView(const View& view);
-  void drawMesh(const Mesh& mesh, const Material& material, const glm::mat4& transform = glm::mat4(1.0f));
+  void drawMesh(const Mesh& mesh, const Material& material, const glm::mat4& transform = glm::mat4(1.0f),
+                const DrawOptions& options = {});
   /// Draws `mesh` once for each of `transforms`, which are copied.
-  void drawMeshInstances(const Mesh& mesh, const Material& material, std::span<const glm::mat4x3> transforms);
+  void drawMeshInstances(const Mesh& mesh, const Material& material, std::span<const glm::mat4x3> transforms,
+                         const DrawOptions& options = {});
 
   /// The screen's pixels: the last frame, or inside a frame what has been drawn so far.
   [[nodiscard]] Image readPixels();
   /// A render target's pixels.
   [[nodiscard]] Image readPixels(const Texture& target);
+  /// Between frames: the depth, normals and ids of what `draws` submits with `setView` and `drawMesh`. It is called
+  /// once for each channel.
+  [[nodiscard]] SurfaceImages readSurfaces(Size size, const std::function<void()>& draws,
+                                           SurfaceChannels channels = {});
   /// Waits until every ended frame is completely drawn.
   void finish();
 

@@ -1,13 +1,25 @@
 #pragma once
 
+#include <marshlight/core/color.h>
 #include <marshlight/core/geometry.h>
+#include <marshlight/video/environment.h>
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 namespace marsh {
 
 enum class LightType : std::uint8_t { Directional, Point, Spot };
+
+/// How a light casts shadows.
+struct Shadow {
+  bool enabled = false;
+  /// The side of each of its maps in texels, a power of two from 64 to 4096. 0 suits the type of light.
+  int resolution = 0;
+  /// A directional light's shadows fade out at this distance from the camera. With 0 they reach as far as the view.
+  float distance = 0.0f;
+};
 
 /// A light as glTF's KHR_lights_punctual defines it, in world space.
 struct Light {
@@ -24,6 +36,7 @@ struct Light {
   /// A spot light fades between these angles from its axis, in radians.
   float innerConeAngle = 0.0f;
   float outerConeAngle = 0.7853982f;
+  Shadow shadow{};
 };
 
 /// How linear light is brought into the range of a display.
@@ -31,6 +44,25 @@ enum class ToneMapping : std::uint8_t {
   Neutral,  ///< Khronos PBR Neutral: keeps base colours, and rolls highlights off.
   None,     ///< Clips at 1.
 };
+
+enum class FogMode : std::uint8_t {
+  None,
+  Linear,              ///< Clear at `start` and opaque at `end`.
+  Exponential,         ///< What shows through is exp(-density * distance).
+  ExponentialSquared,  ///< What shows through is exp(-(density * distance)^2).
+};
+
+/// Fades surfaces to a colour by their distance from the camera.
+struct Fog {
+  FogMode mode = FogMode::None;
+  /// As it is shown, so the same colour as a background matches it exactly.
+  Color color = Color::fromRgb(0xb8c4d0);
+  float start = 10.0f;
+  float end = 100.0f;
+  float density = 0.02f;
+};
+
+inline constexpr std::size_t kMaxClipPlanes = 6;
 
 /// The camera and the light for the draws that follow `VideoDriver::setView`.
 struct View {
@@ -40,13 +72,28 @@ struct View {
   glm::mat4 projection{1.0f};
   /// Copied by `setView`.
   std::span<const Light> lights{};
-  /// The strength of the built-in studio environment.
+  /// The strength of the environment.
   float environmentIntensity = 1.0f;
   /// Light that comes evenly from all sides, in linear light.
   glm::vec3 ambientLight{0.0f};
   /// Multiplies light before tone mapping.
   float exposure = 1.0f;
   ToneMapping toneMapping = ToneMapping::Neutral;
+  /// Null for the built-in studio.
+  Ref<Environment> environment{};
+  /// Turns the environment about +Y, in radians.
+  float environmentRotation = 0.0f;
+  /// Draws the environment behind everything.
+  bool showsEnvironment = false;
+  Fog fog{};
+  /// Planes in world space, copied by `setView`. A point is drawn where `dot(plane, vec4(point, 1)) >= 0` for all.
+  std::span<const glm::vec4> clipPlanes{};
+  /// The part of the target to draw into, or empty for all of it. It lasts until the target changes.
+  Rect viewport{};
+  /// Clears the viewport's depth, and its colour to this, before anything is drawn.
+  std::optional<Color> background{};
+  /// Seconds, for shaders.
+  float time = 0.0f;
 };
 
 }  // namespace marsh

@@ -1,0 +1,196 @@
+#include "video/shadow_fitting.h"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace marsh {
+namespace {
+
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+/// A cascade ends at most this many times as far away as it starts, as far as four of them allow.
+constexpr double kCascadeRatio = 4.0;
+/// A spot light that is wider than this has six maps, like a point light.
+constexpr float kWidestSingleMap = std::numbers::pi_v<float> / 3.0f;
+
+/// The rotation into the space of a light that travels along `axis`, which becomes -Z.
+glm::dmat3 lookAlong(const glm::dvec3& axis) {
+  const glm::dvec3 z = -glm::normalize(axis);
+  const glm::dvec3 x = glm::normalize(glm::cross(std::abs(z.y) > 0.99 ? glm::dvec3(0, 0, -1) : glm::dvec3(0, 1, 0), z));
+  return glm::transpose(glm::dmat3(x, glm::cross(z, x), z));
+}
+
+Box intersect(const Box& a, const Box& b) {
+  return {glm::max(a.min, b.min), glm::min(a.max, b.max)};
+}
+
+/// The four edges of a view's frustum, by depth.
+class FrustumEdges {
+ public:
+  explicit FrustumEdges(const shaders::ViewUniforms& camera) {
+    const glm::dmat4 inverse = glm::inverse(glm::dmat4(camera.viewProjection));
+    const glm::dvec3 forward = -camera.cameraBackward;
+    for (std::size_t edge = 0; edge < steps_.size(); ++edge) {
+      const auto pointAt = [&](double z) {
+        const glm::dvec4 point = inverse * glm::dvec4(edge % 2 == 0 ? -1.0 : 1.0, edge < 2 ? -1.0 : 1.0, z, 1.0);
+        return glm::dvec3(point) / point.w;
+      };
+      const glm::dvec3 start = pointAt(1.0);
+      const glm::dvec3 along = pointAt(0.5) - start;
+      steps_[edge] = along / glm::dot(along, forward);
+      origins_[edge] = start - steps_[edge] * glm::dot(start, forward);
+      nearest_ = std::min(nearest_, glm::dot(start, forward));
+      const double end = glm::dot(pointAt(0.0), forward);
+      farthest_ = std::max(farthest_, end > glm::dot(start, forward) ? end : double{kInfinity});
+    }
+  }
+
+  [[nodiscard]] glm::dvec2 getDepths() const { return {nearest_, farthest_}; }
+
+  [[nodiscard]] Box getSlice(double from, double to, const glm::dmat3& toLight) const {
+    Box box;
+    for (std::size_t edge = 0; edge < steps_.size(); ++edge) {
+      for (const double depth : {from, to}) box.add(glm::vec3(toLight * (origins_[edge] + steps_[edge] * depth)));
+    }
+    return box;
+  }
+
+ private:
+  std::array<glm::dvec3, 4> origins_{};
+  std::array<glm::dvec3, 4> steps_{};
+  double nearest_ = kInfinity;
+  double farthest_ = -kInfinity;
+};
+
+/// In a directional light's space.
+struct ShadowedSpace {
+  Box casters;
+  /// Around all that a shadow can fall on.
+  Box shaded;
+  /// The least and the greatest depth of that in the view.
+  glm::dvec2 depths;
+};
+
+ShadowedSpace measure(const ShadowBodies& bodies, const glm::mat3& toLight, const glm::vec3& forward) {
+  const glm::mat3 axes = glm::transpose(toLight);
+  ShadowedSpace space{{}, {}, {kInfinity, -kInfinity}};
+  Box others;
+  for (const Body& body : bodies.get()) {
+    const glm::vec3 reach(body.getReach(axes[0]), body.getReach(axes[1]), body.getReach(axes[2]));
+    const Box box{toLight * body.center - reach, toLight * body.center + reach};
+    if (&body != bodies.getLargestFlat()) others.add(box);
+    if (body.casts) space.casters.add(box);
+    if (!body.receives) continue;
+    space.shaded.add(box);
+    const double depth = glm::dot(forward, body.center);
+    const double depthReach = body.getReach(forward);
+    space.depths = {std::min(space.depths.x, depth - depthReach), std::max(space.depths.y, depth + depthReach)};
+  }
+  Box column = intersect(space.casters, others);
+  column.min.z = -kInfinity;
+  column.max.z = kInfinity;
+  space.shaded = intersect(space.shaded, column);
+
+  const Box inView = space.shaded.transformed(glm::mat4x3(glm::transpose(glm::mat3(toLight * forward, {}, {}))));
+  space.depths = {std::max<double>(space.depths.x, inView.min.x), std::min<double>(space.depths.y, inView.max.x)};
+  return space;
+}
+
+/// Fits a map to `area`. Its texels come in few sizes and on a grid that is fixed to the world, so that the edges of
+/// shadows stand still while the camera moves.
+glm::dmat4 projectCascade(const Box& area, const Box& casters, const glm::dvec3& camera, int side, float& texelSize) {
+  const double width = std::max({area.getSize().x, area.getSize().y, 1e-20f});
+  const double texel = std::exp2(std::ceil(4.0 * std::log2(width / (side - 2 * kShadowMargin))) / 4.0);
+  const glm::dvec3 center = glm::round((glm::dvec3(area.getCenter()) + camera) / texel) * texel - camera;
+  const double padding = 0.01 * (casters.getSize().z + width);
+  const glm::dvec3 scale(2.0 / (texel * side), 2.0 / (texel * side), 1.0 / (casters.getSize().z + 2.0 * padding));
+  glm::dmat4 projection(1.0);
+  for (int axis = 0; axis < 3; ++axis) projection[axis][axis] = scale[axis];
+  projection[3] = {-scale * glm::dvec3(center.x, center.y, casters.min.z - padding), 1.0};
+  texelSize = static_cast<float>(texel);
+  return projection;
+}
+
+}  // namespace
+
+int countShadowMaps(const Light& light) {
+  if (light.type == LightType::Directional) return shaders::kMaxCascades;
+  return light.type == LightType::Spot && light.outerConeAngle <= kWidestSingleMap ? 1 : 6;
+}
+
+void fitCascades(const Shadow& shadow, int side, const ShadowBodies& bodies, const shaders::ViewUniforms& camera,
+                 shaders::DirectionalLight& packed, std::vector<ShadowView>& views) {
+  const glm::dmat3 toLight = lookAlong(-packed.towardsLight);
+  const ShadowedSpace space = measure(bodies, toLight, -camera.cameraBackward);
+  const FrustumEdges frustum(camera);
+  const double nearest = std::max(space.depths.x, frustum.getDepths().x);
+  const double farthest =
+      std::min<double>({space.depths.y, frustum.getDepths().y, shadow.distance > 0.0f ? shadow.distance : kInfinity});
+  if (space.shaded.isEmpty() || !(nearest <= farthest)) return;
+
+  const double ratio =
+      camera.perspective != 0.0f ? std::min(farthest / nearest, std::pow(kCascadeRatio, shaders::kMaxCascades)) : 1.0;
+  const int count =
+      std::clamp(static_cast<int>(std::ceil(std::log(ratio) / std::log(kCascadeRatio))), 1, shaders::kMaxCascades);
+  const Body* const idle = bodies.findIdleCaster({packed.towardsLight, 0.0f});
+  packed.firstShadowMap = static_cast<int>(views.size());
+  packed.shadowFadeRate = shadow.distance > 0.0f ? 10.0f / shadow.distance : 0.0f;
+  packed.cascadeEnds = glm::vec4(std::numeric_limits<float>::max());
+  const auto widthOf = [](const Box& box) { return std::max(box.getSize().x, box.getSize().y); };
+  double start = nearest;
+  for (int cascade = 0;; ++cascade) {
+    const double end = farthest / std::pow(ratio, static_cast<double>(count - 1 - cascade) / count);
+    const Box rest = intersect(frustum.getSlice(start, farthest, toLight), space.shaded);
+    Box area = intersect(frustum.getSlice(start, end, toLight), space.shaded);
+    // A map of its own is wasted on a slice that is nearly as wide as all that is left.
+    const bool isLast = cascade == count - 1 || widthOf(area) > 0.7f * widthOf(rest);
+    if (isLast) area = rest;
+    const bool isUsed = area.min.x <= area.max.x && area.min.y <= area.max.y;
+    const glm::dmat4 projection =
+        projectCascade(isUsed ? area : space.shaded, space.casters, toLight * glm::dvec3(camera.cameraPosition), side,
+                       packed.texelSizes[cascade]);
+    views.push_back({projection * glm::dmat4(toLight),
+                     -packed.towardsLight,
+                     isUsed ? side : 0,
+                     idle,
+                     {0.0f, 0.0f, 0.0f, kInfinity}});
+    if (isLast) return;
+    packed.cascadeEnds[cascade] = static_cast<float>(start = end);
+  }
+}
+
+void fitLocalMaps(const Light& light, int side, const ShadowBodies& bodies, shaders::LocalLight& packed,
+                  std::vector<ShadowView>& views) {
+  constexpr std::array<glm::vec3, 6> kFaces = {{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}};
+  const bool isCube = countShadowMaps(light) == 6;
+  const double slope =
+      (isCube ? 1.0 : std::max(std::tan(double{light.outerConeAngle}), 1e-3)) * side / (side - 2 * kShadowMargin);
+  float reach = light.range;
+  for (const Body& body : bodies.get().first(light.range > 0.0f ? 0 : bodies.get().size())) {
+    reach = std::max(reach, glm::distance(body.center, packed.position));
+  }
+  // Depth is the near distance over the distance, which a float holds evenly however small that is.
+  glm::dmat4 lens(0.0);
+  lens[0][0] = lens[1][1] = 1.0 / slope;
+  lens[2][3] = -1.0;
+  lens[3][2] = std::clamp(reach / 500.0, 1e-12, 0.02);
+
+  packed.firstShadowMap = static_cast<float>(views.size());
+  packed.hasShadowCube = isCube ? 1.0f : 0.0f;
+  packed.texelAngle = static_cast<float>(2.0 * slope / side);
+  const Body* const idle = bodies.findIdleCaster({packed.position, 1.0f});
+  for (const glm::vec3& axis :
+       isCube ? std::span<const glm::vec3>(kFaces) : std::span<const glm::vec3>(&packed.direction, 1)) {
+    glm::dmat4 toLight(lookAlong(axis));
+    toLight[3] = toLight * glm::dvec4(-packed.position, 1.0);
+    views.push_back(
+        {lens * toLight, axis, side, idle, {packed.position, light.range > 0.0f ? light.range : kInfinity}});
+  }
+}
+
+}  // namespace marsh
