@@ -1,7 +1,10 @@
 #include "scene/scene_contents.h"
 
+#include <marshlight/scene/collision_response.h>
+
 #include "core/finite.h"
 #include "core/job_pool.h"
+#include "scene/collision/scene_tracer.h"
 
 namespace marsh {
 namespace {
@@ -33,6 +36,7 @@ void SceneContents::addMeshNode(Node& node, const Mesh& mesh, const Material* ma
 
 void SceneContents::removeMeshNode(Node& node) {
   MeshBatch& batch = MeshBlock::of(node).getBatch();
+  if (tracer_) tracer_->getIndex().noteRemoval(*batch.getBlocks().back());
   batch.remove(node);
   if (batch.getBlocks().empty()) {
     batches_.erase(batchesByKey_.extract(makeKey(batch.getMesh(), batch.getMaterial())).mapped());
@@ -65,6 +69,19 @@ void SceneContents::removeLight(LightNode& light) {
   lights_.pop_back();
 }
 
+void SceneContents::correctResponses() {
+  for (CollisionResponse* response : responses_) response->correct();
+}
+
+collision::SceneTracer& SceneContents::getTracer() {
+  if (!tracer_) tracer_ = std::make_unique<collision::SceneTracer>(*this);
+  return *tracer_;
+}
+
+void SceneContents::freeDeadMeshes() {
+  if (tracer_) tracer_->freeDeadMeshes();
+}
+
 const std::list<MeshBatch>& SceneContents::updateBatches() {
   changedBlocks_.clear();
   std::size_t rowCount = 0;
@@ -74,10 +91,12 @@ const std::list<MeshBatch>& SceneContents::updateBatches() {
       if (!block->needsUpdate()) continue;
       block->refreshParents();
       changedBlocks_.push_back(block.get());
+      if (tracer_) tracer_->getIndex().noteChange(*block);
       rowCount += block->getRowCount();
     }
   }
   const std::size_t blockCount = changedBlocks_.size();
+  if (blockCount == 0) return batches_;
   const std::size_t jobCount = rowCount < kRowsForParallelUpdate ? 1 : blockCount / kBlocksPerJob;
   jobs_.forEach(jobCount, [&](std::size_t job, int /*thread*/) {
     for (std::size_t block = blockCount * job / jobCount; block < blockCount * (job + 1) / jobCount; ++block) {

@@ -5,6 +5,7 @@
 
 #include <list>
 #include <map>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -13,7 +14,12 @@
 
 namespace marsh {
 
+class CollisionResponse;
 class JobPool;
+
+namespace collision {
+class SceneTracer;
+}
 
 /// A scene's tree, and flat lists of what is in it. Nodes enter and leave the lists as they enter and leave the tree.
 class SceneContents {
@@ -43,6 +49,16 @@ class SceneContents {
   void removeLight(LightNode& light);
   [[nodiscard]] std::span<LightNode* const> getLights() const { return lights_; }
 
+  void addResponse(CollisionResponse& response) { responses_.push_back(&response); }
+  void removeResponse(CollisionResponse& response) { std::erase(responses_, &response); }
+  /// Has each collision response correct the move of its parent, if there was one.
+  void correctResponses();
+
+  /// What picking and collision search. It is made on first use, so other scenes pay nothing for it.
+  collision::SceneTracer& getTracer();
+  /// Frees what the tracer holds for meshes that have died.
+  void freeDeadMeshes();
+
   /// The batches in the order of their creation, with transforms and boxes brought up to date.
   const std::list<MeshBatch>& updateBatches();
   /// A box around the visible mesh nodes and drawables.
@@ -63,6 +79,8 @@ class SceneContents {
   std::vector<DrawableNode*> drawables_;
   std::size_t drawableHoles_ = 0;
   UpdateList updates_;
+  std::vector<CollisionResponse*> responses_;
+  std::unique_ptr<collision::SceneTracer> tracer_;
   std::uint64_t revision_ = 0;
   std::uint32_t lastId_ = 0;
 };

@@ -24,6 +24,7 @@ void SceneManager::clear() {
   getRootNode()->removeAllChildren();
   state_->activeCamera = nullptr;
   state_->shapes = {};
+  state_->contents.freeDeadMeshes();
 }
 
 Ref<ModelNode> SceneManager::addModel(std::string_view path) {
@@ -98,6 +99,8 @@ void SceneManager::advance(double seconds) {
   checkNotNegative("SceneManager::advance: the step", static_cast<float>(seconds));
   state_->time += seconds;
   state_->contents.getUpdates().run(static_cast<float>(seconds));
+  state_->contents.correctResponses();
+  state_->contents.freeDeadMeshes();
 }
 
 double SceneManager::getTime() const {
@@ -112,9 +115,14 @@ Box SceneManager::computeTightBounds() const {
   return marsh::computeTightBounds(state_->contents);
 }
 
+void SceneManager::prepareCamera(CameraNode& camera, Size size) {
+  state_->contents.correctResponses();
+  camera.prepareToDraw(state_->contents, size);
+}
+
 View SceneManager::makeView(CameraNode& camera, const Rect& viewport) {
   const Size size{viewport.width, viewport.height};
-  camera.prepareToDraw(state_->contents, size);
+  prepareCamera(camera, size);
   View view = state_->view;
   view.view = camera.getViewMatrix();
   view.projection = camera.getProjectionMatrix(size);
@@ -131,6 +139,7 @@ void SceneManager::drawAll() {
 
 void SceneManager::drawAll(CameraNode& camera, const Rect& viewport, std::optional<Color> background) {
   state_->statistics = {};
+  state_->contents.freeDeadMeshes();
   const Size target = state_->driver.getTargetSize();
   if (target.isEmpty()) return;
   checkViewport("SceneManager::drawAll", viewport, target);

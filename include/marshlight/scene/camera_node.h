@@ -2,6 +2,9 @@
 
 #include <marshlight/core/event.h>
 #include <marshlight/scene/node.h>
+#include <marshlight/scene/ray.h>
+
+#include <optional>
 
 namespace marsh {
 
@@ -31,6 +34,13 @@ class CameraNode : public Node {
   [[nodiscard]] glm::mat4 getViewMatrix() const;
   /// From the camera's space to clip space, with depth from 0 to 1. Throws `Error` if `target` is empty.
   [[nodiscard]] glm::mat4 getProjectionMatrix(Size target) const;
+
+  /// The ray through a place in a picture that is drawn into `viewport`, with a unit direction. Places count from the
+  /// target's top left corner, as mouse events do. A perspective ray starts at the camera; an orthographic one starts
+  /// level with it, or at a near plane that is behind it. Both calls throw `Error` if `viewport` is empty.
+  [[nodiscard]] Ray screenToRay(const glm::vec2& pixel, const Rect& viewport) const;
+  /// Where a point in world space shows, which may be outside `viewport`. Nothing for a point behind where rays start.
+  [[nodiscard]] std::optional<glm::vec2> worldToScreen(const glm::vec3& point, const Rect& viewport) const;
 
   /// Gets the input while this is the active camera. Returns true if it used the event.
   virtual bool handleEvent(const Event& /*event*/) { return false; }

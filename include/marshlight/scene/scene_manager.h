@@ -1,11 +1,13 @@
 #pragma once
 
 #include <marshlight/core/event.h>
+#include <marshlight/scene/collision_response.h>
 #include <marshlight/scene/light_node.h>
 #include <marshlight/scene/mesh_node.h>
 #include <marshlight/scene/model_node.h>
 #include <marshlight/scene/orbit_camera.h>
 #include <marshlight/scene/primitives.h>
+#include <marshlight/scene/ray.h>
 #include <marshlight/video/surface_images.h>
 
 #include <cstddef>
@@ -13,6 +15,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace marsh {
 
@@ -127,12 +130,31 @@ class SceneManager {
   /// The counts of the last `drawAll`.
   [[nodiscard]] const CullingStatistics& getCullingStatistics() const;
 
+  /// The nearest drawn triangle along a ray. Throws `Error` if the ray is not finite or has no direction.
+  [[nodiscard]] std::optional<RayHit> pick(const Ray& ray, const PickOptions& options = {});
+  /// One result for each ray. It looks for changes in the scene only once, which is quicker among many meshes.
+  [[nodiscard]] std::vector<std::optional<RayHit>> pickMany(std::span<const Ray> rays, const PickOptions& options = {});
+  /// What `drawAll` would show at a place on the screen, such as that of a mouse event.
+  [[nodiscard]] std::optional<RayHit> pickAt(const glm::vec2& pixel, const PickOptions& options = {});
+  /// `CameraNode`'s calls of these names, for the camera that `drawAll` would use and the whole screen.
+  [[nodiscard]] Ray screenToRay(const glm::vec2& pixel);
+  [[nodiscard]] std::optional<glm::vec2> worldToScreen(const glm::vec3& point);
+
+  /// Where an ellipsoid ends that is moved through the visible triangles, sliding along those that it meets. One that
+  /// starts embedded is first moved out. No node is changed. Throws `Error` if a value is outside its range.
+  [[nodiscard]] MoveResult moveEllipsoid(const EllipsoidMove& move, const Collider& collider = {});
+  /// Makes `node` collide and fall, by adding a `CollisionResponse` as its child. Remove that to stop it.
+  Ref<CollisionResponse> addCollisionResponse(const Ref<Node>& node, const CollisionSettings& settings = {});
+
   /// Hands an event to the active camera, and returns true if that used it. A device calls this by itself.
   bool handleEvent(const Event& event);
 
  private:
   struct State;
 
+  void prepareCamera(CameraNode& camera, Size size);
+  /// Prepares the camera of `drawAll` for the screen, and returns the screen as a viewport that is not empty.
+  Rect prepareForScreen();
   [[nodiscard]] View makeView(CameraNode& camera, const Rect& viewport);
 
   std::unique_ptr<State> state_;

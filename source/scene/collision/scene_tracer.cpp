@@ -1,0 +1,60 @@
+#include "scene/collision/scene_tracer.h"
+
+#include "core/fail.h"
+
+namespace marsh::collision {
+namespace {
+
+bool isWithin(const Node* node, const Node* top) {
+  while (node && node != top) node = node->getParent();
+  return node != nullptr;
+}
+
+}  // namespace
+
+SceneTracer::SceneTracer(SceneContents& scene) {
+  for (const MeshBatch& batch : scene.updateBatches()) {
+    for (const auto& block : batch.getBlocks()) index_.noteChange(*block);
+  }
+}
+
+Search::Search(const char* call, SceneContents& scene, const Selection& selection)
+    : call_(call), scene_(scene), tracer_(scene.getTracer()), selection_(selection) {
+  if (tracer_.searching_) fail("{}: a filter may not query the scene", call);
+  scene.updateBatches();
+  tracer_.searching_ = true;
+}
+
+Search::~Search() {
+  tracer_.scratch_.clear();
+  tracer_.searching_ = false;
+}
+
+bool Search::accepts(const Node& node) const {
+  if (selection_.only && !isWithin(&node, selection_.only)) return false;
+  if (selection_.except && isWithin(&node, selection_.except)) return false;
+  if (!selection_.filter) return true;
+  const auto getRevision = [this] { return scene_.getRevision() + tracer_.index_.getRevision(); };
+  const std::uint64_t before = getRevision();
+  const bool accepted = selection_.filter(node);
+  if (getRevision() != before) fail("{}: a filter may not change the scene", call_);
+  return accepted;
+}
+
+void Search::traceDrawables(const BoxProbe& probe, const double& length,
+                            const std::function<void(Node&, const MeshPlacement&)>& offer) const {
+  for (DrawableNode* node : scene_.getDrawables()) {
+    if (!node || !node->isVisibleInTree()) continue;
+    const Box local = node->getLocalBounds();
+    const bool touched =
+        local.isEmpty() || probe.touches(local.transformed(glm::mat4x3(node->getWorldTransform())), length);
+    if (!touched || !accepts(*node)) continue;
+    const auto visit = [&](const MeshPlacement& placement) {
+      const Box box = placement.pose.isEmpty() ? placement.mesh.getBounds() : placement.mesh.getBounds(placement.pose);
+      if (probe.touches(box.transformed(placement.transform), length)) offer(*node, placement);
+    };
+    node->visitMeshes(std::ref(visit));
+  }
+}
+
+}  // namespace marsh::collision

@@ -1,0 +1,1 @@
+marshlight_add_tests(collision picking_test.cpp walking_test.cpp ../support/allocations.cpp)

@@ -1,0 +1,313 @@
+#include "collision/world.h"
+#include "support/expect_error.h"
+
+namespace marsh::test {
+namespace {
+
+constexpr glm::vec3 kRadii = {0.35f, 0.9f, 0.35f};
+constexpr glm::vec3 kFall = {0, -0.05f, 0};
+
+/// Moves itself in its update, as a first-person camera does.
+class Runner : public Node {
+ public:
+  Runner() { scheduleUpdate(); }
+
+  glm::vec3 velocity{0.0f};
+
+ private:
+  void update(float seconds) override { setPosition(getPosition() + velocity * seconds); }
+};
+
+/// A runner who stands at the origin, on a floor.
+struct Course : World {
+  Course() {
+    runner->setPosition({0, 0.9f, 0});
+    scene.advance(0.0);
+  }
+
+  /// Returns where its feet end.
+  glm::vec3 run(const glm::vec3& velocity, int seconds, int rate = 60) {
+    runner->velocity = velocity;
+    for (int frame = 0; frame < seconds * rate; ++frame) {
+      scene.advance(1.0 / rate);
+      framesInAir += !response->isOnGround();
+    }
+    return runner->getPosition() - glm::vec3(0, 0.9f, 0);
+  }
+  /// It rises along +X from x = 1.
+  void addSlope(float angle) {
+    const auto slope = scene.addPlane({.size = {40, 40}});
+    slope->setPosition({1, 0, 0});
+    slope->setRotation(glm::angleAxis(angle, glm::vec3(0, 0, 1)));
+  }
+  void addStairs() {
+    for (int step = 0; step < 6; ++step) addBox({1 + 0.3f * step, 0, -20}, {5, 0.2f + 0.2f * step, 20});
+  }
+
+  Ref<MeshNode> floor = scene.addPlane({.size = {100, 100}});
+  Ref<Runner> runner = scene.add(makeRef<Runner>());
+  Ref<CollisionResponse> response = scene.addCollisionResponse(runner);
+  int framesInAir = 0;
+};
+
+class Sliding : public testing::Test, public World {};
+class Walking : public testing::Test, public Course {};
+
+/// The distance to the nearest triangle, in radii.
+double measureClearance(const std::vector<WorldTriangle>& triangles, const glm::dvec3& center,
+                        const glm::dvec3& radii) {
+  double least = INFINITY;
+  for (const WorldTriangle& triangle : triangles) {
+    std::array<glm::dvec3, 3> at = triangle.corners;
+    for (glm::dvec3& corner : at) corner = (corner - center) / radii;
+    const glm::dvec3 normal = glm::normalize(glm::cross(at[1] - at[0], at[2] - at[0]));
+    if (holds(at, normal * glm::dot(normal, at[0]))) least = std::min(least, std::abs(glm::dot(normal, at[0])));
+    for (int edge = 0; edge < 3; ++edge) {
+      const glm::dvec3 way = at[(edge + 1) % 3] - at[edge];
+      const double share = std::clamp(-glm::dot(at[edge], way) / glm::dot(way, way), 0.0, 1.0);
+      least = std::min(least, glm::length(at[edge] + way * share));
+    }
+  }
+  return least;
+}
+
+TEST_F(Sliding, SlidesAlongAWallAndSaysWhere) {
+  const auto wall = addBox({2, -9, -9}, {3, 9, 9});
+  const MoveResult result = scene.moveEllipsoid({.motion = {4, 1, 2}});
+  EXPECT_TRUE(isNear(result.center, {1.65f, 1, 2}));
+  EXPECT_FALSE(result.ground);
+  EXPECT_EQ(result.obstacle.value().node.get(), wall.get());
+  EXPECT_TRUE(isNear(result.obstacle->point, {2, 1.65f / 4, 1.65f / 2}));
+  EXPECT_TRUE(isNear(result.obstacle->normal, {-1, 0, 0}));
+  EXPECT_FALSE(scene.moveEllipsoid({.motion = {4, 0, 0}}, {.filter = [](const Node&) { return false; }}).obstacle);
+}
+
+TEST_F(Sliding, DoesNotTunnelAtAnySpeedFromEitherSide) {
+  scene.addPlane({.size = {4, 4}});
+  for (const float speed : {1e4f, 1e9f, -1e4f, -1e30f}) {
+    const float side = std::copysign(1.0f, speed);
+    EXPECT_TRUE(isNear(scene.moveEllipsoid({{0, 900 * side, 0}, {0, -speed, 0}}).center, {0, 0.9f * side, 0}));
+  }
+}
+
+TEST_F(Sliding, NeverEndsInATriangleOrOutsideAClutteredRoom) {
+  for (std::uint32_t seed = 0; seed < 6; ++seed) {
+    Dice dice(seed);
+    scene.clear();
+    const glm::vec3 middle(seed == 5 ? 1000.0f : 0.0f);
+    scene.addCube({.size = glm::vec3(10)}, Material::create({.doubleSided = true}))->setPosition(middle);
+    for (int number = 0; number < 14; ++number) {
+      const auto node = number % 2 ? scene.addCube() : scene.addCone({.segments = 5});
+      node->setPosition(middle + dice.inCube(4) * glm::vec3(1, 0.4f, 1) - glm::vec3(0, 4, 0));
+      node->setRotation(dice.turn());
+      node->setScale(dice.inCube(3));
+    }
+    std::vector<WorldTriangle> triangles;
+    listTriangles(*scene.getRootNode(), triangles);
+    const Collider collider{.radii = dice.inCube(0.3f) + 0.55f};
+    glm::vec3 center = middle + glm::vec3(0, 4, 0);
+    int contacts = 0;
+    for (int move = 0; move < 100; ++move) {
+      const glm::vec3 motion = dice.inCube(move % 25 == 0 ? 30 : 1.5f) - glm::vec3(0, 0.7f, 0);
+      const MoveResult result = scene.moveEllipsoid({center, motion, seed % 2 ? kFall : glm::vec3(0)}, collider);
+      center = result.center;
+      contacts += result.obstacle.has_value();
+      ASSERT_GT(measureClearance(triangles, center, collider.radii), 0.9995) << seed << " " << move;
+      ASSERT_TRUE(glm::all(glm::lessThan(glm::abs(center - middle), glm::vec3(5)))) << seed << " " << move;
+    }
+    EXPECT_GT(contacts, 15);
+  }
+}
+
+TEST_F(Sliding, GetsOutWhenItStartsEmbedded) {
+  scene.addPlane({.size = {90, 90}});
+  addBox({10, 0, -4}, {18, 8, 4});
+  addBox({-10.2f, 0, -0.2f}, {-10.1f, 9, 0.2f});
+  addBox({-9.9f, 0, -0.2f}, {-9.8f, 9, 0.2f});
+  const auto settle = [&](const glm::vec3& center) { return scene.moveEllipsoid({center, {}, kFall}).center; };
+  EXPECT_TRUE(isNear(settle({0, 0, 0}), {0, 0.9f, 0}));
+  EXPECT_TRUE(isNear(settle({0, -0.2f, 0}), {0, 0.9f, 0}));
+  EXPECT_TRUE(isNear(settle({9.9f, 0.5f, 0}), {9.65f, 0.9f, 0}));
+  EXPECT_TRUE(isNear(settle({12, 0.95f, 0}), {9.65f, 0.9f, 0}));
+  std::vector<WorldTriangle> triangles;
+  listTriangles(*scene.getRootNode(), triangles);
+  EXPECT_GT(measureClearance(triangles, settle({-10, 0.9f, 0}), kRadii), 0.999);
+}
+
+TEST_F(Sliding, StandsStillOnASlopeFarFromTheOrigin) {
+  const auto slope = scene.addPlane({.size = {20, 20}});
+  slope->setPosition({5000, 300, 0});
+  slope->setRotation(glm::angleAxis(0.6f, glm::normalize(glm::vec3(1, 0, 1))));
+  const glm::vec3 landed = scene.moveEllipsoid({{5000, 305, 0}, {}, {0, -9, 0}}).center;
+  MoveResult result{landed};
+  for (int frame = 0; frame < 300; ++frame) result = scene.moveEllipsoid({result.center, {}, kFall});
+  EXPECT_TRUE(result.ground);
+  EXPECT_TRUE(isNear(result.center, landed, 1e-3f));
+}
+
+TEST_F(Walking, RestsInCorners) {
+  for (const float angle : {0.15f, 0.785f, 1.3f}) {
+    const auto corner = scene.add(Node::create());
+    corner->setPosition({6, 0, 0});
+    for (const float side : {-1.0f, 1.0f}) {
+      const auto wall = scene.addCube({.size = {30, 8, 0.001f}});
+      wall->setRotation(glm::angleAxis(side * angle, glm::vec3(0, 1, 0)));
+      corner->addChild(wall);
+    }
+    response->teleport({0, 0.9f, 0});
+    const glm::vec3 end = run({4, 0, 0.3f}, 2);
+    EXPECT_TRUE(isNear(end, {6 - 0.3505f / std::sin(angle), 0, 0}, 1e-3f)) << angle;
+    for (int frame = 0; frame < 20; ++frame) ASSERT_TRUE(isNear(run({4, 0, 0.3f}, 1, 1 + frame), end, 1e-6f));
+    corner->removeFromParent();
+  }
+}
+
+TEST_F(Walking, CrossesSeamsAndHillsWithoutLosingSpeedOrGround) {
+  for (int tile = 0; tile < 9; ++tile) addBox({tile - 1, -1, -1}, {tile, 0, 3});
+  floor->setVisible(false);
+  EXPECT_TRUE(isNear(run({3, 0, 1}, 2), {6, 0, 2}));
+  scene.addMeshNode(Mesh::create(makeHills(20)))->setPosition({20, 0, 0});
+  response->teleport({21, 2, 1});
+  run({}, 1);
+  framesInAir = 0;
+  EXPECT_TRUE(isNear(run({8, 0, 5}, 2) * glm::vec3(1, 0, 1), {37, 0, 11}, 1e-3f));
+  EXPECT_EQ(framesInAir, 0);
+}
+
+TEST_F(Walking, ClimbsAGentleSlopeAndDoesNotCreepDown) {
+  addSlope(0.75f);
+  const glm::vec3 end = run({2, 0, 1}, 2);
+  EXPECT_TRUE(isNear({end.x, 0, end.z}, {4, 0, 2}));
+  EXPECT_NEAR(end.y, 3 * std::tan(0.75f), 0.1f);
+  EXPECT_EQ(run({}, 5), end);
+  EXPECT_TRUE(isNear(run({-2, 0, -1}, 2), {0, 0, 0}));
+  EXPECT_EQ(framesInAir, 0);
+}
+
+TEST_F(Walking, CannotClimbASteepSlopeAndSlidesDown) {
+  addSlope(0.85f);
+  for (const int rate : {5, 500}) EXPECT_NEAR(run({3, 0, 0.5f}, 1, rate).y, 0.0f, 1e-3f);
+  response->teleport({4, 6, 0});
+  EXPECT_NEAR(run({}, 3).y, 0.0f, 1e-3f);
+  EXPECT_TRUE(response->isOnGround());
+}
+
+TEST(Steps, AreTakenUpToTheirLimitAtAnySpeedAndSize) {
+  for (const glm::vec3& radii : {kRadii, glm::vec3(0.2f), glm::vec3(0.5f)}) {
+    for (const int rate : {3, 200}) {
+      for (const float height : {0.1f, 0.3f, 0.32f, 0.6f}) {
+        Course course;
+        course.response->setSettings({.collider = {.radii = radii}, .offset = {0, radii.y - 0.9f, 0}});
+        course.addBox({0.6f, 0, -5}, {5, height, 5});
+        const glm::vec3 end = course.run({1.5f, 0, 0}, 1, rate);
+        EXPECT_NEAR(end.y, height <= 0.3f ? height : 0.0f, 1e-3f) << radii.y << " " << rate << " " << height;
+        EXPECT_EQ(end.x > 1.49f, height <= 0.3f) << radii.y << " " << rate << " " << height;
+      }
+    }
+  }
+}
+
+TEST_F(Walking, StepsOverALogAndDownStairs) {
+  const auto log = scene.addCylinder({.radius = 0.12f, .height = 9, .segments = 16});
+  log->setPosition({-1, 0.12f, 0});
+  log->setRotation(glm::angleAxis(1.5708f, glm::vec3(1, 0, 0)));
+  addStairs();
+  EXPECT_TRUE(isNear(run({-1, 0, 0}, 2, 200), {-2, 0, 0}, 0.01f));
+  EXPECT_TRUE(isNear(run({3, 0, 0}, 2), {4, 1.2f, 0}, 0.01f));
+  EXPECT_TRUE(isNear(run({-2, 0, 0}, 2), {0, 0, 0}, 0.01f));
+  EXPECT_EQ(framesInAir, 0);
+}
+
+TEST(FrameRate, HardlyChangesThePath) {
+  const auto finish = [](int rate) {
+    Course course;
+    course.addStairs();
+    course.addBox({5, -1, -20}, {30, -0.5f, 20});
+    course.floor->setScale(0.05f);
+    course.scene.addCylinder({.height = 9})->setPosition({3.6f, 0, 0.9f});
+    course.run({2, 0, 0.3f}, 2, rate);
+    EXPECT_TRUE(course.response->jump(4.5f));
+    return course.run({3, 0, 0}, 1, rate);
+  };
+  const glm::vec3 finest = finish(500);
+  EXPECT_GT(finest.x, 6.0f);
+  for (const int rate : {2, 10, 30, 60, 144}) EXPECT_TRUE(isNear(finish(rate), finest, 0.05f)) << rate;
+}
+
+TEST_F(Walking, JumpsAlongAParabolaUntilItMeetsACeiling) {
+  ASSERT_TRUE(response->jump(6));
+  EXPECT_FALSE(response->jump(6));
+  EXPECT_NEAR(run({}, 1, 7).y, 6 - 9.81f / 2, 1e-4f);
+  EXPECT_NEAR(response->getVerticalSpeed(), 6 - 9.81f, 1e-4f);
+  EXPECT_NEAR(run({}, 1).y, 0.0f, 1e-5f);
+  addBox({-2, 2, -2}, {2, 3, 2});
+  ASSERT_TRUE(response->jump(6));
+  scene.advance(0.1);
+  EXPECT_LT(response->getVerticalSpeed(), 0.0f);
+  EXPECT_NEAR(runner->getPosition().y, 1.08f, 0.02f);
+}
+
+TEST_F(Walking, CorrectsEveryMoveBeforeItIsSeen) {
+  addBox({2, 0, -9}, {2.1f, 9, 9});
+  runner->addChild(scene.addCube());
+  runner->setPosition({50, 0.9f, 0});
+  draw();
+  EXPECT_TRUE(isNear(runner->getPosition(), {1.65f, 0.9f, 0}));
+  response->teleport({5, 0.9f, 0});
+  EXPECT_TRUE(isNear(run({}, 1), {5, 0, 0}));
+
+  // A mover that is updated after the response.
+  const auto late = scene.add(makeRef<Runner>());
+  late->addChild(runner);
+  late->velocity = {-100, 0, 0};
+  scene.advance(0.1);
+  EXPECT_TRUE(isNear(runner->getWorldPosition(), {2.45f, 0.9f, 0}));
+  response->removeFromParent();
+  scene.advance(0.1);
+  EXPECT_LT(runner->getWorldPosition().x, 0.0f);
+}
+
+TEST_F(Walking, RidesGroundThatMoves) {
+  for (int frame = 1; frame <= 30; ++frame) {
+    floor->setPosition(glm::vec3(0.1f, 0.05f, 0) * static_cast<float>(frame));
+    scene.advance(1.0 / 60.0);
+  }
+  EXPECT_TRUE(isNear(runner->getPosition(), {3, 2.4f, 0}));
+  floor->removeFromParent();
+  EXPECT_NEAR(run({}, 1).y, 1.5f - 9.81f / 2, 1e-3f);
+}
+
+TEST_F(Walking, ReportsObstaclesAndLandingsToACallbackThatMayRemoveThem) {
+  const auto crate = addBox({1, 0, -1}, {2, 2, 1});
+  std::vector<const Node*> met;
+  response->setCallback([&](const Contact& contact) {
+    met.push_back(contact.node.get());
+    (contact.node.get() == crate.get() ? contact.node.get() : runner.get())->removeFromParent();
+  });
+  EXPECT_GT(run({3, 0, 0}, 1).x, 2.9f);
+  response->jump(1);
+  run({}, 1);
+  EXPECT_EQ(met, (std::vector<const Node*>{crate.get(), floor.get()}));
+  EXPECT_FALSE(runner->getParent());
+}
+
+TEST_F(Walking, FollowsGravityInAnyDirection) {
+  addBox({-9, 0, 3}, {9, 9, 4});
+  response->setSettings({.gravity = {0, 0, 5}});
+  EXPECT_TRUE(isNear(run({0, 1, 0}, 2), {0, 2, 2.65f}));
+  EXPECT_TRUE(response->isOnGround());
+}
+
+TEST_F(Walking, RefusesBadInput) {
+  const auto set = [&](const CollisionSettings& settings) { return [=, this] { response->setSettings(settings); }; };
+  EXPECT_TRUE(failsWith(set({.collider = {.radii = {1, 0, 1}}}), {"CollisionResponse", "radii"}));
+  EXPECT_TRUE(failsWith(set({.collider = {.stepHeight = -1}}), {"stepHeight"}));
+  EXPECT_TRUE(failsWith(set({.collider = {.maxSlope = 45}}), {"maxSlope", "radians"}));
+  EXPECT_TRUE(failsWith(set({.gravity = {0, NAN, 0}}), {"gravity"}));
+  EXPECT_EQ(response->getSettings().collider.radii, kRadii);
+  EXPECT_TRUE(failsWith([&] { scene.addCollisionResponse(nullptr); }, {"null"}));
+  EXPECT_TRUE(failsWith([&] { static_cast<void>(scene.moveEllipsoid({.motion = {INFINITY, 0, 0}})); }, {"motion"}));
+}
+
+}  // namespace
+}  // namespace marsh::test
