@@ -64,6 +64,12 @@ glm::dmat3 findRotation(const glm::dmat3& axes) {
 
 }  // namespace
 
+glm::mat3 Decomposition::toMatrix() const {
+  glm::mat3 axes = glm::mat3_cast(rotation);
+  for (int axis = 0; axis < 3; ++axis) axes[axis] *= scale[axis];
+  return innerRotation ? axes * glm::mat3_cast(*innerRotation) : axes;
+}
+
 Decomposition decompose(const glm::dmat3& matrix) {
   Decomposition result;
   glm::dmat3 axes = matrix;

@@ -14,6 +14,8 @@ struct Decomposition {
   glm::vec3 scale{1.0f};
   /// Only a shear needs it.
   std::optional<glm::quat> innerRotation{};
+
+  [[nodiscard]] glm::mat3 toMatrix() const;
 };
 
 /// Works for any finite matrix, also one that mirrors, flattens or shears.

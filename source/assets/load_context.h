@@ -57,7 +57,7 @@ class LoadContext {
   void warn(std::string message);
   [[nodiscard]] const std::set<std::string>& getWarnings() const { return warnings_; }
 
-  Budget geometryBudget{"meshes", std::uint64_t{512} << 20, 32};
+  Budget geometryBudget{"animations and meshes", std::uint64_t{512} << 20, 32};
   Budget imageBudget{"images", std::uint64_t{2} << 30, 128};
 
  private:

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <marshlight/core/logger.h>
+#include <marshlight/scene/model_node.h>
 
 #include <glm/gtc/quaternion.hpp>
 #include <nlohmann/json.hpp>
@@ -9,6 +10,7 @@
 #include "assets/finite.h"
 #include "assets/model_loader.h"
 #include "core/job_pool.h"
+#include "support/drawn_corners.h"
 #include "support/expect_error.h"
 
 namespace marsh::test {
@@ -176,20 +178,7 @@ Bytes Gltf::mutateValues(std::mt19937& random) {
 }
 
 Points listCorners(const ModelData& model) {
-  Points corners;
-  std::vector<glm::mat4> world;
-  for (const ModelData::Node& node : model.nodes) {
-    const glm::mat4 parent = node.parent ? world[*node.parent] : glm::mat4(1.0f);
-    world.push_back(glm::scale(glm::translate(parent, node.position) * glm::mat4_cast(node.rotation), node.scale));
-    for (const ModelData::Part& part : node.parts) {
-      const MeshData& mesh = model.meshes[part.mesh];
-      for (std::size_t i = 0; i < (mesh.indices.empty() ? mesh.positions.size() : mesh.indices.size()); ++i) {
-        corners.emplace_back(world.back() *
-                             glm::vec4(mesh.positions[mesh.indices.empty() ? i : mesh.indices[i]], 1.0f));
-      }
-    }
-  }
-  return corners;
+  return listDrawnCorners(*ModelNode::create(model));
 }
 
 testing::AssertionResult areNear(const Points& actual, const Points& expected, float tolerance) {

@@ -66,7 +66,7 @@ class Gltf : public testing::Test {
   std::unique_ptr<nlohmann::json> root_;
 };
 
-/// The corners of everything that the model draws, in its own space and in the order of drawing.
+/// The corners of everything that the model draws, at rest, in its own space and in the order of its nodes.
 Points listCorners(const ModelData& model);
 testing::AssertionResult areNear(const Points& actual, const Points& expected, float tolerance = 1e-5f);
 

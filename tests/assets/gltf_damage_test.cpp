@@ -1,5 +1,6 @@
 #include <marshlight/assets/image_io.h>
 #include <marshlight/core/error.h>
+#include <marshlight/scene/model_node.h>
 
 #include <cmath>
 
@@ -125,7 +126,14 @@ TEST_F(Gltf, AMutatedFileLoadsSoundlyOrIsRefused) {
   for (const char* name : {"attributes/WEIGHTS_0", "attributes/TANGENT", "attributes/COLOR_0"}) set(name, fractions);
   set("/skins/0",
       R"({"joints": [1, 2], "inverseBindMatrices": )" + addAccessor(16, std::vector<float>(32, 0.5f)) + "}");
-  set("/animations/0/samplers/0", R"({"output": 0, "input": )" + addAccessor<float>(1, {0, 1}) + "}");
+  const std::string times = addAccessor<float>(1, {0, 1, 2});
+  repeat("/animations/0/samplers", 3, R"({"output": 0, "interpolation": "LINEAR", "input": )" + times + "}");
+  set("/animations/0/samplers/1/output", fractions);
+  set("/animations/0/samplers/2/output", times);
+  set("/animations/0/channels", R"([{"sampler": 0, "target": {"node": 1, "path": "scale"}},
+      {"sampler": 1, "target": {"node": 1, "path": "rotation"}}, {"sampler": 2, "target": {"node": 0, "path": "weights"}}])");
+  set("/meshes/0/extras/targetNames", R"(["smile"])");
+  set("/extensions/KHR_lights_punctual/lights", R"([{"type": "spot", "range": 2, "spot": {"outerConeAngle": 1}}])");
   addTexture(R"({"bufferView": )" + addView(encodePng(Image({2, 2}))) + "}");
   set("mode", "5");
   set("targets", R"([{"POSITION": 0, "NORMAL": 0, "TANGENT": 0}])");
@@ -135,8 +143,12 @@ TEST_F(Gltf, AMutatedFileLoadsSoundlyOrIsRefused) {
   set("/cameras/0", R"({"type": "perspective", "perspective": {"yfov": 1, "znear": 1, "zfar": 2}})");
   set("/nodes", R"([{"mesh": 0, "skin": 0, "weights": [1], "children": [1]}, {"rotation": [0, 1, 0, 0], "camera": 0},
                     {"mesh": 0, "matrix": [1, 1, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 2, 3, 1]}])");
+  set("/nodes/2/extensions", R"({"KHR_lights_punctual": {"light": 0},
+                                 "EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0, "SCALE": 0}}})");
+  set("/materials/0/extensions/KHR_materials_clearcoat/clearcoatTexture",
+      R"({"index": 0, "extensions": {"KHR_texture_transform": {"offset": [1, 2], "texCoord": 1}}})");
   set("/scenes/0/nodes", "[0, 2]");
-  ASSERT_EQ(listCorners(load()).size(), 6U);
+  ASSERT_EQ(listCorners(load()).size(), 12U);
 
   // --gtest_shuffle --gtest_repeat=N tries other seeds.
   std::mt19937 random(GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 1);
@@ -146,7 +158,9 @@ TEST_F(Gltf, AMutatedFileLoadsSoundlyOrIsRefused) {
     Bytes file = round % 3 == 0 ? toGlb() : mutateValues(random);
     if (round % 3 == 0) file[random() % file.size()] = static_cast<std::uint8_t>(random());
     try {
-      loadBytes(file);
+      const Ref<ModelNode> model = ModelNode::create(loadBytes(file));
+      if (!model->getAnimations().empty()) model->showAnimationAt(0, 0.5);
+      static_cast<void>(model->getBounds());
       ++loaded;
     } catch (const Error& error) {
       ASSERT_TRUE(std::string_view(error.what()).starts_with("model.glb: ")) << error.what();

@@ -68,10 +68,25 @@ TEST_F(Gltf, ReadsCameras) {
   };
   EXPECT_EQ(describe(model.cameras.at(0)), "wide 1.25 0.5 inf");
   EXPECT_EQ(describe(model.cameras.at(1)), " 6 0 7");
-  EXPECT_TRUE(isRefusedWith("/cameras/0/perspective/znear", "0", "cameras[0] needs"));
-  EXPECT_TRUE(isRefusedWith("/cameras/0/perspective/zfar", "0.25", "cameras[0] needs"));
-  EXPECT_TRUE(isRefusedWith("/cameras/1/orthographic/ymag", "0", "cameras[1] needs"));
-  EXPECT_TRUE(isRefusedWith("/cameras/1/type", R"("perspective")", "Perspective camera description not found"));
+}
+
+TEST_F(Gltf, ACameraThatCannotBeUsedGetsAWarningAndADefaultLens) {
+  set("/cameras/1", R"({"type": "perspective", "perspective": {"yfov": 1.25, "znear": 0.5}})");
+  set("/nodes/0/camera", "0");
+  for (const char* camera :
+       {R"({"type": "perspective", "perspective": {"yfov": 1, "znear": 0}})",
+        R"({"type": "perspective", "perspective": {"yfov": 1, "znear": 2, "zfar": 1}})",
+        R"({"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 0, "znear": 0, "zfar": 1}})",
+        R"({"type": "perspective", "perspective": {"yfov": "wide"}})", R"({"type": "orthographic"})",
+        R"({"type": "fisheye"})", "7"}) {
+    set("/cameras/0", camera);
+    const ModelData model = load();
+    EXPECT_EQ(listCorners(model), triangle);
+    EXPECT_EQ(model.cameras.at(0).fieldOfView, ModelData::Camera().fieldOfView);
+    EXPECT_EQ(model.cameras.at(1).fieldOfView, 1.25f);
+    ASSERT_EQ(warnings.size(), 1U) << camera;
+    EXPECT_TRUE(warnings[0].starts_with("model.glb: cameras[0] needs")) << warnings[0];
+  }
 }
 
 TEST_F(Gltf, AnAnimationLastsUntilItsLastKey) {

@@ -7,13 +7,14 @@
 #include <glm/ext/quaternion_float.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace marsh {
 
-/// A model file's contents as plain data. Every index in it is in range.
+/// A model as plain data, from a file or from your own code. `ModelNode::create` turns it into nodes.
 struct ModelData {
   struct Texture {
     std::string name{};
@@ -24,6 +25,7 @@ struct ModelData {
     std::size_t texture = 0;
     Sampler sampler{};
     bool usesSecondTexCoords = false;
+    TextureTransform transform{};
   };
 
   struct Material {
@@ -34,6 +36,9 @@ struct ModelData {
     std::optional<Map> normalMap{};
     std::optional<Map> occlusionMap{};
     std::optional<Map> emissiveMap{};
+    std::optional<Map> clearcoatMap{};
+    std::optional<Map> clearcoatRoughnessMap{};
+    std::optional<Map> clearcoatNormalMap{};
   };
 
   /// One mesh drawn with one material.
@@ -55,6 +60,26 @@ struct ModelData {
     float farPlane = 1000.0f;
   };
 
+  /// Shines along -Z of its node. The units are those of `marsh::Light`.
+  struct Light {
+    enum class Type : std::uint8_t { Directional, Point, Spot };
+
+    std::string name{};
+    Type type = Type::Directional;
+    glm::vec3 color{1.0f};
+    float intensity = 1.0f;
+    float range = 0.0f;
+    float innerConeAngle = 0.0f;
+    float outerConeAngle = 0.7853982f;
+  };
+
+  struct Skin {
+    /// The node of each joint that `MeshData::joints` counts.
+    std::vector<std::size_t> joints{};
+    /// For each joint, from the mesh's space to the joint's as it was bound. With none, each is the identity.
+    std::vector<glm::mat4x3> inverseBindMatrices{};
+  };
+
   struct Node {
     std::string name{};
     /// Comes before this node in `nodes`. Roots have none.
@@ -64,12 +89,38 @@ struct ModelData {
     glm::vec3 scale{1.0f};
     std::vector<Part> parts{};
     std::optional<std::size_t> camera{};
+    std::optional<std::size_t> light{};
+    /// Its joints alone place the parts that have joints: the node's own transform does not.
+    std::optional<std::size_t> skin{};
+    /// At rest, for the morph targets of all its parts. Those that are missing are 0.
+    std::vector<float> morphWeights{};
+    /// With any, the parts are drawn once for each of these, which apply before the node's transform.
+    std::vector<glm::mat4x3> instances{};
+    /// One for each instance, or none.
+    std::vector<glm::vec4> instanceColors{};
+  };
+
+  /// How one property of one node changes with time. Outside its keys, it keeps the value of the nearest.
+  struct Channel {
+    enum class Property : std::uint8_t { Position, Rotation, Scale, MorphWeights };
+    /// As in glTF. `Linear` turns a rotation evenly, the short way round.
+    enum class Interpolation : std::uint8_t { Step, Linear, CubicSpline };
+
+    std::size_t node = 0;
+    Property property = Property::Position;
+    Interpolation interpolation = Interpolation::Linear;
+    /// The seconds of each key, in order.
+    std::vector<float> times{};
+    /// For each key: x, y and z; a quaternion's x, y, z and w; or a weight for each of the node's morph targets.
+    /// A key of a cubic spline has three such groups: the slope before it, its value, and the slope after it.
+    std::vector<float> values{};
   };
 
   struct Animation {
     std::string name{};
-    /// Seconds.
+    /// Seconds. It is raised to the time of the last key.
     float duration = 0.0f;
+    std::vector<Channel> channels{};
   };
 
   std::vector<MeshData> meshes{};
@@ -82,6 +133,8 @@ struct ModelData {
   std::vector<Animation> animations{};
   /// The other files that it refers to and that exist, whether they were needed or not.
   std::vector<std::string> referencedFiles{};
+  std::vector<Light> lights{};
+  std::vector<Skin> skins{};
 };
 
 }  // namespace marsh

@@ -153,9 +153,39 @@ std::vector<T> Accessor::read(const Selection& selection) const {
   return values;
 }
 
+std::vector<float> Accessor::readNumbers(const Selection& selection, int components) const {
+  const auto flatten = [](const auto& elements) {
+    const auto* const first = reinterpret_cast<const float*>(elements.data());
+    return std::vector<float>(first, first + std::span(elements).size_bytes() / sizeof(float));
+  };
+  if (components == 1) return read<float>(selection);
+  if (components == 2) return flatten(read<glm::vec2>(selection));
+  return components == 3 ? flatten(read<glm::vec3>(selection)) : flatten(read<glm::vec4>(selection));
+}
+
+std::vector<float> Accessor::readNumbers(int components) const {
+  return readNumbers(selectAll(), components);
+}
+
+std::vector<glm::vec4> Accessor::readPadded(const Selection& selection, float padding) const {
+  if (componentCount_ >= 4) return read<glm::vec4>(selection);
+  const std::vector<float> numbers = readNumbers(selection, componentCount_);
+  document_.context.geometryBudget.spend(selection.count * sizeof(glm::vec4) - std::span(numbers).size_bytes());
+  std::vector<glm::vec4> values(selection.count, glm::vec4(padding));
+  const float* number = numbers.data();
+  for (glm::vec4& value : values) {
+    for (int component = 0; component < componentCount_; ++component) value[component] = *number++;
+  }
+  return values;
+}
+
+std::vector<glm::vec4> Accessor::readColors(const Selection& selection) {
+  normalize();
+  return componentCount_ == 3 ? readPadded(selection, 1.0f) : read<glm::vec4>(selection);
+}
+
 template std::vector<std::uint32_t> Accessor::read(const Selection&) const;
 template std::vector<glm::uvec4> Accessor::read(const Selection&) const;
-template std::vector<float> Accessor::read(const Selection&) const;
 template std::vector<glm::vec2> Accessor::readUnchecked(const Selection&) const;
 template std::vector<glm::vec3> Accessor::read(const Selection&) const;
 template std::vector<glm::vec4> Accessor::read(const Selection&) const;

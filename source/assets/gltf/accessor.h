@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glm/vec4.hpp>
+
 #include <cstdint>
 #include <span>
 #include <string>
@@ -35,6 +37,12 @@ class Accessor {
   /// The same, but numbers that are not finite are left for the caller.
   template <class T>
   [[nodiscard]] std::vector<T> readUnchecked(const Selection& selection) const;
+  /// Reads elements of one to four components, and fills the rest with `padding`.
+  [[nodiscard]] std::vector<glm::vec4> readPadded(const Selection& selection, float padding) const;
+  /// Reads RGB or RGBA.
+  [[nodiscard]] std::vector<glm::vec4> readColors(const Selection& selection);
+  /// Reads every element, of exactly `components` each, as one list of numbers.
+  [[nodiscard]] std::vector<float> readNumbers(int components) const;
 
   /// Throws an `Error` that names this accessor.
   [[noreturn]] void refuse(std::string_view cause) const;
@@ -53,6 +61,7 @@ class Accessor {
   static void convert(const Array& array, std::size_t first, const std::uint32_t* elements, std::span<T> out);
   template <class T>
   void applySparse(const Selection& selection, std::vector<T>& values) const;
+  [[nodiscard]] std::vector<float> readNumbers(const Selection& selection, int components) const;
 
   const Document& document_;
   int index_;

@@ -13,7 +13,9 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::array<std::string_view, 1> kSupportedExtensions = {"KHR_materials_unlit"};
+constexpr std::array<std::string_view, 7> kSupportedExtensions = {
+    "EXT_mesh_gpu_instancing", "KHR_lights_punctual",   "KHR_materials_clearcoat", "KHR_materials_emissive_strength",
+    "KHR_materials_unlit",     "KHR_mesh_quantization", "KHR_texture_transform"};
 constexpr std::size_t kMaxQuoteLength = 200;
 
 /// Where a value is. It is spelled out only for an error.
@@ -51,6 +53,16 @@ class Checker {
   explicit Checker(const Json& root) : root_(root) {}
 
   void check(Json& value, const Rule& rule, const Place& place) const {
+    try {
+      checkKind(value, rule, place);
+    } catch (const Error&) {
+      if (!rule.isDispensable) throw;
+      value = nullptr;
+    }
+  }
+
+ private:
+  void checkKind(Json& value, const Rule& rule, const Place& place) const {
     const auto expect = [&](bool holds, std::string_view wanted) {
       if (!holds) refuse(value, place, wanted);
     };
@@ -76,6 +88,8 @@ class Checker {
       case Rule::Kind::Number:
         expect(value.is_number() && std::abs(value.get<double>()) <= std::numeric_limits<float>::max(),
                "a finite number");
+        // In an extension, tinygltf would cut a whole number to 32 bits.
+        if (std::abs(value.get<double>()) > std::numeric_limits<int>::max()) value = value.get<double>();
         break;
       case Rule::Kind::Count:
         if (!toCount(value) || value.get<std::uint64_t>() > rule.most)
@@ -90,7 +104,6 @@ class Checker {
     }
   }
 
- private:
   void checkMembers(Json& object, const Rule& rule, const Place& place) const {
     auto& members = object.get_ref<Json::object_t&>();
     std::erase_if(members, [&](const auto& member) {
@@ -178,6 +191,29 @@ std::optional<T> take(Json& object, const char* key) {
   }
 }
 
+constexpr const char* kLightsPointer = "/extensions/KHR_lights_punctual/lights";
+
+/// Rules count indices into top-level lists alone.
+void hoistLights(Json& root) {
+  const Json::json_pointer pointer(kLightsPointer);
+  Json lights = root.contains(pointer) ? std::move(root[pointer]) : Json();
+  root["lights"] = std::move(lights);
+}
+
+/// Hands tinygltf what it insists on: each light and camera with the member that its type names.
+void completeLightsAndCameras(Json& root) {
+  for (Json& light : root["lights"]) light.emplace("spot", Json::object());
+  Json lights = std::move(root["lights"]);
+  root[Json::json_pointer(kLightsPointer)] = std::move(lights);
+
+  for (Json& camera : root["cameras"]) {
+    if (!camera.is_null() && camera.contains(camera["type"].get<std::string>())) continue;
+    // The loader warns of this lens, as of any other that cannot be used.
+    camera["type"] = "perspective";
+    camera["perspective"] = {{"yfov", 0}, {"znear", 0}};
+  }
+}
+
 }  // namespace
 
 CheckedJson checkJson(std::string_view text) {
@@ -187,7 +223,9 @@ CheckedJson checkJson(std::string_view text) {
     fail("it requires an extension that is not supported: {}", required);
   }
   CheckedJson checked{.ignoredExtensions = listUnsupported(root["extensionsUsed"])};
+  hoistLights(root);
   Checker(root).check(root, describeSchema(), {});
+  completeLightsAndCameras(root);
 
   for (Json& buffer : root["buffers"]) {
     checked.buffers.push_back({take<std::string>(buffer, "uri"), *take<std::size_t>(buffer, "byteLength")});

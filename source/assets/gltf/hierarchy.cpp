@@ -17,9 +17,7 @@ struct LocalTransform {
   Decomposition linear{};
 
   [[nodiscard]] glm::mat4 toMatrix() const {
-    glm::mat3 axes = glm::mat3_cast(linear.rotation);
-    for (int axis = 0; axis < 3; ++axis) axes[axis] *= linear.scale[axis];
-    glm::mat4 matrix(linear.innerRotation ? axes * glm::mat3_cast(*linear.innerRotation) : axes);
+    glm::mat4 matrix(linear.toMatrix());
     matrix[3] = glm::vec4(position, 1.0f);
     return matrix;
   }
@@ -78,22 +76,36 @@ std::vector<int> chooseRoots(const tinygltf::Model& model, const std::vector<int
   return model.scenes[scene].nodes;
 }
 
+/// Marks the joints that the shown nodes use, and their ancestors.
+std::vector<bool> findBones(const tinygltf::Model& model, const std::vector<int>& shown,
+                            const std::vector<int>& parents) {
+  std::vector<bool> isBone(parents.size());
+  std::vector<bool> isSkinSeen(model.skins.size());
+  for (const int node : shown) {
+    const int skin = model.nodes[node].skin;
+    if (skin < 0 || isSkinSeen[skin]) continue;
+    isSkinSeen[skin] = true;
+    for (const int joint : model.skins[skin].joints) {
+      for (int bone = joint; bone >= 0 && !isBone[bone]; bone = parents[bone]) isBone[bone] = true;
+    }
+  }
+  return isBone;
+}
+
 void addNode(Hierarchy& hierarchy, const tinygltf::Node& source, int index, const LocalTransform& transform,
-             std::optional<std::size_t> parent) {
-  ModelData::Node node{.parent = parent,
+             int parent) {
+  ModelData::Node node{.parent = parent < 0 ? std::nullopt : hierarchy.slots[parent],
                        .position = transform.position,
                        .rotation = transform.linear.rotation,
                        .scale = transform.linear.scale};
   // No one node can shear, but a turned child of a stretched parent does.
   if (transform.linear.innerRotation) {
     hierarchy.nodes.push_back(node);
-    hierarchy.sources.push_back(-1);
     node = {.parent = hierarchy.nodes.size() - 1, .rotation = *transform.linear.innerRotation};
   }
   node.name = source.name;
-  if (source.camera >= 0) node.camera = source.camera;
+  hierarchy.slots[index] = hierarchy.nodes.size();
   hierarchy.nodes.push_back(std::move(node));
-  hierarchy.sources.push_back(index);
 }
 
 }  // namespace
@@ -108,20 +120,22 @@ Hierarchy readHierarchy(const Document& document) {
   const std::vector<int> everyNode = listDepthFirst(nodes, roots);
   if (everyNode.size() < nodes.size()) fail("its nodes form a cycle: one is its own ancestor");
 
-  Hierarchy hierarchy{.world = std::vector<glm::mat4>(nodes.size())};
+  std::vector<glm::mat4> worlds(nodes.size());
   std::vector<LocalTransform> locals(nodes.size());
   for (const int node : everyNode) {
     locals[node] = readTransform(nodes[node], node);
-    glm::mat4& world = hierarchy.world[node];
-    world = parents[node] < 0 ? locals[node].toMatrix() : hierarchy.world[parents[node]] * locals[node].toMatrix();
+    glm::mat4& world = worlds[node];
+    world = parents[node] < 0 ? locals[node].toMatrix() : worlds[parents[node]] * locals[node].toMatrix();
     if (!areFinite(std::span(&world, 1))) fail("the transform of nodes[{}] is not finite", node);
   }
 
-  std::vector<std::size_t> slots(nodes.size());
-  for (const int node : listDepthFirst(nodes, chooseRoots(document.model, parents, std::move(roots)))) {
-    addNode(hierarchy, nodes[node], node, locals[node],
-            parents[node] < 0 ? std::nullopt : std::optional(slots[parents[node]]));
-    slots[node] = hierarchy.nodes.size() - 1;
+  Hierarchy hierarchy{.shown = listDepthFirst(nodes, chooseRoots(document.model, parents, std::move(roots)))};
+  hierarchy.slots.resize(nodes.size());
+  for (const int node : hierarchy.shown) addNode(hierarchy, nodes[node], node, locals[node], parents[node]);
+  // The specification wants joints in the scene of their mesh, but exporters leave them out of it.
+  const std::vector<bool> isBone = findBones(document.model, hierarchy.shown, parents);
+  for (const int node : everyNode) {
+    if (isBone[node] && !hierarchy.slots[node]) addNode(hierarchy, nodes[node], node, locals[node], parents[node]);
   }
   return hierarchy;
 }

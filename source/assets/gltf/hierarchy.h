@@ -7,12 +7,12 @@ namespace marsh::gltf {
 struct Document;
 
 struct Hierarchy {
-  /// The nodes to show, without parts. There are more than the file has where a matrix shears.
+  /// Names and transforms alone. There are more than the file has where a matrix shears.
   std::vector<ModelData::Node> nodes{};
-  /// For each of `nodes`, its index in the file, or -1.
-  std::vector<int> sources{};
-  /// For each of the file's nodes, shown or not, its transform in the model's space.
-  std::vector<glm::mat4> world{};
+  /// For each of the file's nodes, its index in `nodes`, if it is there.
+  std::vector<std::optional<std::size_t>> slots{};
+  /// The file's nodes that the scene shows, in order. Any others in `nodes` are there because skins need them.
+  std::vector<int> shown{};
 };
 
 /// Shows the default scene, else the first, else every node. Throws `Error` unless the nodes form trees.

@@ -4,6 +4,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "assets/gltf/document.h"
+#include "assets/gltf/extensions.h"
 #include "core/fail.h"
 
 namespace marsh::gltf {
@@ -16,7 +17,11 @@ struct Slot {
   int texCoordSet;
   /// What does least harm where the image is missing.
   Color placeholder;
+  TextureTransform transform;
 };
+
+constexpr const char* kClearcoat = "KHR_materials_clearcoat";
+constexpr const char* kTextureTransform = "KHR_texture_transform";
 
 constexpr Color kWhite{255, 255, 255};
 constexpr Color kRoughNonMetal{255, 255, 0};
@@ -27,6 +32,13 @@ float toFraction(double value) {
   return static_cast<float>(std::clamp(value, 0.0, 1.0));
 }
 
+glm::vec3 readEmission(const tinygltf::Material& source) {
+  const Value& extension = getExtension(source.extensions, "KHR_materials_emissive_strength");
+  const double strength = std::max(getNumber(extension, "emissiveStrength", 1.0), 0.0);
+  return glm::clamp(glm::make_vec3(source.emissiveFactor.data()) * strength, 0.0,
+                    double{std::numeric_limits<float>::max()});
+}
+
 MaterialProperties readProperties(const tinygltf::Material& source) {
   const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
   MaterialProperties properties{
@@ -34,21 +46,44 @@ MaterialProperties readProperties(const tinygltf::Material& source) {
       .baseColor = glm::clamp(glm::make_vec4(pbr.baseColorFactor.data()), 0.0, 1.0),
       .metallic = toFraction(pbr.metallicFactor),
       .roughness = toFraction(pbr.roughnessFactor),
-      .emissive = glm::max(glm::make_vec3(source.emissiveFactor.data()), 0.0),
+      .emissive = readEmission(source),
       .normalScale = static_cast<float>(source.normalTexture.scale),
       .occlusionStrength = toFraction(source.occlusionTexture.strength),
       .alphaCutoff = static_cast<float>(std::max(source.alphaCutoff, 0.0)),
       .doubleSided = source.doubleSided};
+  const Value& coat = getExtension(source.extensions, kClearcoat);
+  properties.clearcoat = toFraction(getNumber(coat, "clearcoatFactor", 0.0));
+  properties.clearcoatRoughness = toFraction(getNumber(coat, "clearcoatRoughnessFactor", 0.0));
+  properties.clearcoatNormalScale =
+      static_cast<float>(getNumber(getMember(coat, "clearcoatNormalTexture"), "scale", 1.0));
   if (source.alphaMode == "MASK") properties.alphaMode = AlphaMode::Mask;
   if (source.alphaMode == "BLEND") properties.alphaMode = AlphaMode::Blend;
   return properties;
 }
 
+TextureTransform readTransform(const Value& extension) {
+  const auto readPair = [&](const char* key, float fallback) {
+    const Value& pair = getMember(extension, key);
+    return pair.IsArray() ? glm::vec2(pair.Get(0).GetNumberAsDouble(), pair.Get(1).GetNumberAsDouble())
+                          : glm::vec2(fallback);
+  };
+  return {readPair("offset", 0.0f), static_cast<float>(getNumber(extension, "rotation", 0.0)), readPair("scale", 1.0f)};
+}
+
 std::vector<Slot> listSlots(const tinygltf::Material& source, Shading shading) {
   using Material = ModelData::Material;
   std::vector<Slot> slots;
+  const auto addSlot = [&](auto map, int texture, int set, const Value& transform, Color placeholder) {
+    if (texture < 0) return;
+    slots.push_back({map, texture, getInteger(transform, "texCoord", set), placeholder, readTransform(transform)});
+  };
   const auto add = [&](auto map, const auto& info, Color placeholder) {
-    if (info.index >= 0) slots.push_back({map, info.index, info.texCoord, placeholder});
+    addSlot(map, info.index, info.texCoord, getExtension(info.extensions, kTextureTransform), placeholder);
+  };
+  const auto addCoat = [&](auto map, const char* key, Color placeholder) {
+    const Value& info = getMember(getExtension(source.extensions, kClearcoat), key);
+    addSlot(map, getInteger(info, "index", -1), getInteger(info, "texCoord", 0),
+            getMember(getMember(info, "extensions"), kTextureTransform), placeholder);
   };
   add(&Material::baseColorMap, source.pbrMetallicRoughness.baseColorTexture, kWhite);
   if (shading == Shading::Unlit) return slots;
@@ -56,6 +91,9 @@ std::vector<Slot> listSlots(const tinygltf::Material& source, Shading shading) {
   add(&Material::normalMap, source.normalTexture, kFlatNormal);
   add(&Material::emissiveMap, source.emissiveTexture, kBlack);
   add(&Material::occlusionMap, source.occlusionTexture, kWhite);
+  addCoat(&Material::clearcoatMap, "clearcoatTexture", kWhite);
+  addCoat(&Material::clearcoatRoughnessMap, "clearcoatRoughnessTexture", kWhite);
+  addCoat(&Material::clearcoatNormalMap, "clearcoatNormalTexture", kFlatNormal);
   return slots;
 }
 
@@ -95,6 +133,7 @@ MaterialReader::Entry MaterialReader::add(int material) {
     }
     result.*slot.map = textures_.addMap(slot.texture, slot.placeholder);
     (result.*slot.map)->usesSecondTexCoords = slot.texCoordSet == sets[1];
+    (result.*slot.map)->transform = slot.transform;
   }
   return known->second;
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "assets/gltf/deformers.h"
 #include "assets/gltf/document.h"
-#include "assets/gltf/rest_pose.h"
 #include "core/fail.h"
 
 namespace marsh::gltf {
@@ -15,41 +15,43 @@ constexpr std::uint64_t kMeshCost = 512;
 
 }  // namespace
 
-MeshReader::MeshReader(const Document& document, MaterialReader& materials, std::span<const glm::mat4> world)
-    : document_(document), materials_(materials), world_(world) {}
+MeshReader::MeshReader(const Document& document, MaterialReader& materials)
+    : document_(document), materials_(materials) {}
 
-const MeshReader::Parts& MeshReader::add(int mesh, int skin, const std::vector<double>& nodeWeights) {
-  const tinygltf::Mesh& source = document_.model.meshes[mesh];
-  document_.context.geometryBudget.spend(source.primitives.size() * kPartCost);
-  const auto [known, isNew] = partsByPose_.try_emplace({mesh, skin, nodeWeights});
-  if (isNew) known->second = planParts(mesh, skin, nodeWeights.empty() ? source.weights : nodeWeights);
+const MeshReader::Parts& MeshReader::add(int mesh, std::size_t jointCount) {
+  const auto [known, isNew] = partsByMesh_.try_emplace({mesh, jointCount});
+  if (isNew) known->second = planParts(mesh, jointCount);
+  // Each part is drawn with a copy of its pose.
+  const std::uint64_t poseSize =
+      jointCount * sizeof(glm::mat4x3) + known->second.morphWeights.size() * sizeof(glm::vec4);
+  document_.context.geometryBudget.spend(document_.model.meshes[mesh].primitives.size() * (kPartCost + poseSize));
   return known->second;
 }
 
-MeshReader::Parts MeshReader::planParts(int mesh, int skin, std::span<const double> weights) {
-  Budget& budget = document_.context.geometryBudget;
-  budget.spend(weights.size_bytes());
-  if (std::ranges::all_of(weights, [](double weight) { return weight == 0.0; })) weights = {};
-
+MeshReader::Parts MeshReader::planParts(int mesh, std::size_t jointCount) {
+  const tinygltf::Mesh& source = document_.model.meshes[mesh];
   Parts parts;
-  const std::vector<tinygltf::Primitive>& primitives = document_.model.meshes[mesh].primitives;
-  for (std::size_t index = 0; index < primitives.size(); ++index) {
-    const tinygltf::Primitive& primitive = primitives[index];
+  std::size_t targetCount = 0;
+  for (std::size_t index = 0; index < source.primitives.size(); ++index) {
+    const tinygltf::Primitive& primitive = source.primitives[index];
+    targetCount = std::max(targetCount, primitive.targets.size());
     if (!drawsAnything(document_, primitive)) continue;
-    budget.spend(kMeshCost + (primitive.attributes.size() + primitive.targets.size()) * sizeof(std::string));
-    const bool isSkinned = skin >= 0 && primitive.attributes.contains("JOINTS_0");
-    if (isSkinned && !jointsBySkin_.contains(skin)) jointsBySkin_[skin] = findJointTransforms(document_, skin, world_);
+    document_.context.geometryBudget.spend(kMeshCost + primitive.attributes.size() * sizeof(std::string));
+    const bool isSkinned = jointCount > 0 && primitive.attributes.contains("JOINTS_0");
     const MaterialReader::Entry material = materials_.add(primitive.material);
-    const Plan plan{mesh, index, material.texCoordSets, isSkinned ? skin : -1, weights};
-    (isSkinned ? parts.skinned : parts.rigid).push_back({addPlan(plan, primitive), material.index});
+    const Plan plan{mesh, index, material.texCoordSets, isSkinned ? jointCount : 0};
+    parts.parts.push_back({addPlan(plan, primitive), material.index});
+    parts.isSkinned = parts.isSkinned || isSkinned;
   }
+  parts.morphWeights.resize(targetCount);
+  std::copy_n(source.weights.begin(), std::min(targetCount, source.weights.size()), parts.morphWeights.begin());
   return parts;
 }
 
 std::size_t MeshReader::addPlan(const Plan& plan, const tinygltf::Primitive& primitive) {
-  if (plan.skin < 0 && plan.weights.empty()) {
-    const auto [known, isNew] = unposedPlans_.try_emplace(
-        {primitive.attributes, primitive.indices, primitive.mode, plan.texCoordSets}, plans_.size());
+  if (primitive.targets.empty()) {
+    const auto [known, isNew] = sharedPlans_.try_emplace(
+        {primitive.attributes, primitive.indices, primitive.mode, plan.texCoordSets, plan.jointCount}, plans_.size());
     if (!isNew) return known->second;
   }
   plans_.push_back(plan);
@@ -58,13 +60,11 @@ std::size_t MeshReader::addPlan(const Plan& plan, const tinygltf::Primitive& pri
 
 MeshData MeshReader::read(std::size_t mesh) const {
   const Plan& plan = plans_[mesh];
+  const tinygltf::Mesh& source = document_.model.meshes[plan.mesh];
   try {
-    PrimitiveReader reader(document_, document_.model.meshes[plan.mesh].primitives[plan.primitive], plan.texCoordSets);
-    if (!plan.weights.empty()) applyMorphTargets(reader, plan.weights);
-    if (plan.skin >= 0) {
-      document_.context.geometryBudget.spend(reader.getVertices().count * sizeof(glm::mat4x3));
-      applySkin(reader, jointsBySkin_.at(plan.skin));
-    }
+    PrimitiveReader reader(document_, source.primitives[plan.primitive], plan.texCoordSets);
+    readMorphTargets(reader, source);
+    if (plan.jointCount > 0) readJoints(reader, plan.jointCount);
     return std::move(reader.getMesh());
   } catch (const Error& error) {
     fail("meshes[{}].primitives[{}]: {}", plan.mesh, plan.primitive, error.what());

@@ -9,18 +9,18 @@ namespace marsh::gltf {
 /// Collects the meshes that nodes show, to be read later. Primitives that come out the same share one mesh.
 class MeshReader {
  public:
-  /// `world` is `Hierarchy::world`.
-  MeshReader(const Document& document, MaterialReader& materials, std::span<const glm::mat4> world);
+  MeshReader(const Document& document, MaterialReader& materials);
 
   struct Parts {
-    /// In the space of the node.
-    std::vector<ModelData::Part> rigid{};
-    /// In the space of the model.
-    std::vector<ModelData::Part> skinned{};
+    std::vector<ModelData::Part> parts{};
+    /// Some part has joints.
+    bool isSkinned = false;
+    /// One for each morph target.
+    std::vector<float> morphWeights{};
   };
 
-  /// The parts of a mesh with a skin (or -1) and a node's morph weights (or none, for the mesh's own).
-  const Parts& add(int mesh, int skin, const std::vector<double>& nodeWeights);
+  /// The parts of a mesh for a skin of `jointCount` joints, or with 0 for no skin.
+  const Parts& add(int mesh, std::size_t jointCount);
 
   [[nodiscard]] std::size_t getMeshCount() const { return plans_.size(); }
   /// Any thread may call it, once all have been added.
@@ -31,22 +31,18 @@ class MeshReader {
     int mesh = 0;
     std::size_t primitive = 0;
     TexCoordSets texCoordSets{};
-    int skin = -1;
-    /// Empty if they are all zero.
-    std::span<const double> weights{};
+    std::size_t jointCount = 0;
   };
 
-  Parts planParts(int mesh, int skin, std::span<const double> weights);
+  Parts planParts(int mesh, std::size_t jointCount);
   std::size_t addPlan(const Plan& plan, const tinygltf::Primitive& primitive);
 
   const Document& document_;
   MaterialReader& materials_;
-  std::span<const glm::mat4> world_;
   std::vector<Plan> plans_;
-  std::map<std::tuple<int, int, std::vector<double>>, Parts> partsByPose_;
-  /// By attributes, indices and mode.
-  std::map<std::tuple<std::map<std::string, int>, int, int, TexCoordSets>, std::size_t> unposedPlans_;
-  std::map<int, std::vector<glm::mat4x3>> jointsBySkin_;
+  std::map<std::pair<int, std::size_t>, Parts> partsByMesh_;
+  /// By attributes, indices and mode, for those without morph targets.
+  std::map<std::tuple<std::map<std::string, int>, int, int, TexCoordSets, std::size_t>, std::size_t> sharedPlans_;
 };
 
 }  // namespace marsh::gltf

@@ -99,12 +99,16 @@ PrimitiveReader::PrimitiveReader(const Document& document, const tinygltf::Primi
   readAttributes(sets);
   if (isList(primitive.mode)) return;
 
-  document.context.geometryBudget.spend(std::uint64_t{count} * corners * sizeof(std::uint32_t));
+  getBudget().spend(std::uint64_t{count} * corners * sizeof(std::uint32_t));
   if (primitive.indices < 0) {
     mesh_.indices.resize(count);
     std::iota(mesh_.indices.begin(), mesh_.indices.end(), 0U);
   }
   mesh_.indices = toList(primitive.mode, mesh_.indices);
+}
+
+Budget& PrimitiveReader::getBudget() const {
+  return document_.context.geometryBudget;
 }
 
 std::optional<Accessor> PrimitiveReader::findAttribute(const std::map<std::string, int>& attributes,
@@ -135,24 +139,29 @@ void PrimitiveReader::readIndices() {
 
 void PrimitiveReader::readAttributes(const TexCoordSets& sets) {
   mesh_.positions = positions_.read<glm::vec3>(vertices_);
-  mesh_.normals = readDirections<glm::vec3>("NORMAL");
-  if (!mesh_.normals.empty()) mesh_.tangents = readDirections<glm::vec4>("TANGENT");
+  mesh_.normals = readDirections<glm::vec3>(primitive_.attributes, "NORMAL");
+  if (!mesh_.normals.empty()) mesh_.tangents = readDirections<glm::vec4>(primitive_.attributes, "TANGENT");
   for (glm::vec4& tangent : mesh_.tangents) tangent.w = tangent.w < 0.0f ? -1.0f : 1.0f;
   mesh_.texCoords = readTexCoords(sets[0]);
   mesh_.secondTexCoords = readTexCoords(sets[1]);
-  mesh_.colors = readColors();
+  if (auto colors = findAttribute(primitive_.attributes, "COLOR_0")) mesh_.colors = colors->readColors(vertices_);
+  readCustomAttributes();
 }
 
 /// Exporters write NaN as the direction of a triangle with no area, and the shaders can work directions out themselves.
 template <class T>
-std::vector<T> PrimitiveReader::readDirections(const std::string& name) const {
-  const auto accessor = findAttribute(primitive_.attributes, name);
+std::vector<T> PrimitiveReader::readDirections(const std::map<std::string, int>& attributes,
+                                               const std::string& name) const {
+  const auto accessor = findAttribute(attributes, name);
   if (!accessor) return {};
   std::vector<T> directions = accessor->readUnchecked<T>(vertices_);
   if (areFinite(directions)) return directions;
   document_.context.warn(fmt::format("{} data that is not finite was left out", name));
   return {};
 }
+
+template std::vector<glm::vec3> PrimitiveReader::readDirections(const std::map<std::string, int>&,
+                                                                const std::string&) const;
 
 /// Unwrapping a triangle with no area leaves NaN too.
 std::vector<glm::vec2> PrimitiveReader::readTexCoords(int set) const {
@@ -166,14 +175,17 @@ std::vector<glm::vec2> PrimitiveReader::readTexCoords(int set) const {
   return coordinates;
 }
 
-std::vector<glm::vec4> PrimitiveReader::readColors() const {
-  auto accessor = findAttribute(primitive_.attributes, "COLOR_0");
-  if (!accessor) return {};
-  if (accessor->normalize().getComponentCount() != 3) return accessor->read<glm::vec4>(vertices_);
-  const std::vector<glm::vec3> opaque = accessor->read<glm::vec3>(vertices_);
-  std::vector<glm::vec4> colors(opaque.size());
-  std::ranges::transform(opaque, colors.begin(), [](const glm::vec3& color) { return glm::vec4(color, 1.0f); });
-  return colors;
+/// The picture needs none of them, so one that cannot be read does not refuse the file.
+void PrimitiveReader::readCustomAttributes() {
+  for (const auto& [name, accessor] : primitive_.attributes) {
+    if (!name.starts_with('_')) continue;
+    try {
+      if (mesh_.customAttributes.size() == kMaxCustomAttributes) fail("a mesh has at most {}", kMaxCustomAttributes);
+      mesh_.customAttributes.push_back({name, findAttribute(primitive_.attributes, name)->readPadded(vertices_, 0.0f)});
+    } catch (const Error& error) {
+      document_.context.warn(fmt::format("the custom attribute {} was left out: {}", name, error.what()));
+    }
+  }
 }
 
 }  // namespace marsh::gltf

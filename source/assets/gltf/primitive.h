@@ -12,6 +12,10 @@ namespace tinygltf {
 struct Primitive;
 }
 
+namespace marsh {
+class Budget;
+}
+
 namespace marsh::gltf {
 
 /// The file's numbers of the two sets of texture coordinates that a mesh keeps.
@@ -25,19 +29,22 @@ class PrimitiveReader {
 
   [[nodiscard]] MeshData& getMesh() { return mesh_; }
   [[nodiscard]] const tinygltf::Primitive& getPrimitive() const { return primitive_; }
+  [[nodiscard]] Budget& getBudget() const;
   /// Which of the file's vertices the mesh has.
   [[nodiscard]] const Selection& getVertices() const { return vertices_; }
   /// Looks in the attributes of the primitive or of a morph target, and checks the count.
   [[nodiscard]] std::optional<Accessor> findAttribute(const std::map<std::string, int>& attributes,
                                                       const std::string& name) const;
+  /// Reads normals or tangents, or their offsets. Empty if they are absent or not finite.
+  template <class T>
+  [[nodiscard]] std::vector<T> readDirections(const std::map<std::string, int>& attributes,
+                                              const std::string& name) const;
 
  private:
   void readIndices();
   void readAttributes(const TexCoordSets& sets);
-  template <class T>
-  std::vector<T> readDirections(const std::string& name) const;
   [[nodiscard]] std::vector<glm::vec2> readTexCoords(int set) const;
-  [[nodiscard]] std::vector<glm::vec4> readColors() const;
+  void readCustomAttributes();
 
   const Document& document_;
   const tinygltf::Primitive& primitive_;

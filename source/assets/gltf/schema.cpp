@@ -12,6 +12,7 @@ using Members = std::initializer_list<Rule>;
 
 constexpr std::size_t kLongList = 1'000'000;
 constexpr std::size_t kShortList = 100'000;
+constexpr std::size_t kMaxJoints = 65'536;
 constexpr std::size_t kMaxInt = std::numeric_limits<std::int32_t>::max();
 constexpr std::size_t kMaxBytes = std::numeric_limits<std::uint32_t>::max();
 /// The key of a rule for the entries of a list or dictionary.
@@ -19,6 +20,11 @@ constexpr std::string_view kEach;
 
 Rule required(Rule rule) {
   rule.isRequired = true;
+  return rule;
+}
+
+Rule dispensable(Rule rule) {
+  rule.isDispensable = true;
   return rule;
 }
 
@@ -67,7 +73,10 @@ Rule attributes(std::string_view key) {
 }
 
 Rule textureInfo(std::string_view key) {
-  return object(key, {required(index("index", "textures")), count("texCoord"), number("scale"), number("strength")});
+  const Rule transform = object("KHR_texture_transform",
+                                {numbers("offset", 2), number("rotation"), numbers("scale", 2), count("texCoord")});
+  return object(key, {required(index("index", "textures")), count("texCoord"), number("scale"), number("strength"),
+                      object("extensions", {transform})});
 }
 
 Rule describeAccessors() {
@@ -87,10 +96,18 @@ Rule describeMeshes() {
       objects("primitives", kLongList,
               {required(attributes("attributes")), index("indices", "accessors"), index("material", "materials"),
                count("mode", 6), list("targets", attributes(kEach))});
-  return objects("meshes", kLongList, {required(primitives), list("weights", number(kEach))});
+  // Extras may hold anything, but exporters agree on this.
+  const Rule extras = dispensable(object("extras", {list("targetNames", text(kEach))}));
+  return objects("meshes", kLongList, {required(primitives), list("weights", number(kEach)), extras});
 }
 
 Rule describeMaterials() {
+  const Rule extensions = object(
+      "extensions",
+      {object("KHR_materials_unlit", {}), object("KHR_materials_emissive_strength", {number("emissiveStrength")}),
+       object("KHR_materials_clearcoat",
+              {number("clearcoatFactor"), number("clearcoatRoughnessFactor"), textureInfo("clearcoatTexture"),
+               textureInfo("clearcoatRoughnessTexture"), textureInfo("clearcoatNormalTexture")})});
   return objects("materials", kShortList,
                  {text("name"),
                   object("pbrMetallicRoughness",
@@ -98,7 +115,7 @@ Rule describeMaterials() {
                           textureInfo("baseColorTexture"), textureInfo("metallicRoughnessTexture")}),
                   textureInfo("normalTexture"), textureInfo("occlusionTexture"), textureInfo("emissiveTexture"),
                   numbers("emissiveFactor", 3), choice("alphaMode", {"OPAQUE", "MASK", "BLEND"}), number("alphaCutoff"),
-                  flag("doubleSided"), object("extensions", {object("KHR_materials_unlit", {})})});
+                  flag("doubleSided"), extensions});
 }
 
 Rule describeSamplers() {
@@ -112,24 +129,36 @@ Rule describeSamplers() {
 
 Rule describeCameras() {
   const Rule nearPlane = required(number("znear"));
-  return objects("cameras", kShortList,
-                 {text("name"), required(choice("type", {"perspective", "orthographic"})),
-                  object("perspective", {required(number("yfov")), nearPlane, number("zfar")}),
-                  object("orthographic",
-                         {required(number("xmag")), required(number("ymag")), nearPlane, required(number("zfar"))})});
+  const Rule camera = object(kEach, {text("name"), required(choice("type", {"perspective", "orthographic"})),
+                                     object("perspective", {required(number("yfov")), nearPlane, number("zfar")}),
+                                     object("orthographic", {required(number("xmag")), required(number("ymag")),
+                                                             nearPlane, required(number("zfar"))})});
+  return list("cameras", dispensable(camera), kShortList);
+}
+
+Rule describeLights() {
+  return objects(
+      "lights", kShortList,
+      {text("name"), required(choice("type", {"directional", "point", "spot"})), numbers("color", 3),
+       number("intensity"), number("range"), object("spot", {number("innerConeAngle"), number("outerConeAngle")})});
 }
 
 Rule describeNodes() {
+  const Rule extensions = object("extensions", {object("KHR_lights_punctual", {index("light", "lights")}),
+                                                object("EXT_mesh_gpu_instancing", {attributes("attributes")})});
   return objects("nodes", kLongList,
                  {text("name"), list("children", index(kEach, "nodes")), index("mesh", "meshes"),
                   index("camera", "cameras"), index("skin", "skins"), numbers("matrix", 16), numbers("translation", 3),
-                  numbers("rotation", 4), numbers("scale", 3), list("weights", number(kEach))});
+                  numbers("rotation", 4), numbers("scale", 3), list("weights", number(kEach)), extensions});
 }
 
 Rule describeAnimations() {
-  const Rule samplers =
-      objects("samplers", kLongList, {required(index("input", "accessors")), required(index("output", "accessors"))});
-  return objects("animations", kShortList, {text("name"), samplers});
+  const Rule samplers = objects("samplers", kLongList,
+                                {required(index("input", "accessors")), required(index("output", "accessors")),
+                                 choice("interpolation", {"LINEAR", "STEP", "CUBICSPLINE"})});
+  const Rule target = object("target", {index("node", "nodes"), required(text("path"))});
+  const Rule channels = objects("channels", kLongList, {required(count("sampler")), required(target)});
+  return objects("animations", kShortList, {text("name"), samplers, channels});
 }
 
 }  // namespace
@@ -142,11 +171,11 @@ Rule describeSchema() {
                          {required(index("buffer", "buffers")), count("byteOffset", kMaxBytes), byteLength,
                           count("byteStride", 252)}),
                  describeAccessors(), describeMeshes(), describeMaterials(), describeSamplers(), describeCameras(),
-                 describeNodes(), describeAnimations(),
+                 describeLights(), describeNodes(), describeAnimations(),
                  objects("images", kShortList, {text("name"), text("uri"), index("bufferView", "bufferViews")}),
                  objects("textures", kShortList, {index("source", "images"), index("sampler", "samplers")}),
                  objects("skins", kShortList,
-                         {required(list("joints", index(kEach, "nodes"), kLongList, 1)),
+                         {required(list("joints", index(kEach, "nodes"), kMaxJoints, 1)),
                           index("inverseBindMatrices", "accessors")}),
                  objects("scenes", kShortList, {list("nodes", index(kEach, "nodes"))}), index("scene", "scenes")});
 }

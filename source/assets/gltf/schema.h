@@ -15,6 +15,8 @@ struct Rule {
   /// Its name in the object that holds it.
   std::string_view key{};
   bool isRequired = false;
+  /// A value that breaks the rule becomes null, and the file loads without it.
+  bool isDispensable = false;
   /// Object: the members. Dictionary and List: the one rule for every entry.
   std::vector<Rule> inner{};
   /// List: the fewest and the most entries. Count: the range.
@@ -27,6 +29,7 @@ struct Rule {
 };
 
 /// The part of glTF 2.0 that the engine reads. A property that has no rule here never reaches the loader.
+/// The lights of KHR_lights_punctual are expected in a top-level list, `lights`.
 Rule describeSchema();
 
 }  // namespace marsh::gltf

@@ -1,0 +1,114 @@
+#include "assets/gltf/animations.h"
+
+#include <algorithm>
+
+#include "assets/animation_keys.h"
+#include "assets/gltf/accessor.h"
+#include "assets/gltf/document.h"
+#include "core/fail.h"
+
+namespace marsh::gltf {
+namespace {
+
+using Property = ModelData::Channel::Property;
+using Interpolation = ModelData::Channel::Interpolation;
+
+std::optional<Property> toProperty(const std::string& path) {
+  if (path == "translation") return Property::Position;
+  if (path == "rotation") return Property::Rotation;
+  if (path == "scale") return Property::Scale;
+  if (path == "weights") return Property::MorphWeights;
+  return {};
+}
+
+Interpolation toInterpolation(const std::string& name) {
+  if (name == "STEP") return Interpolation::Step;
+  return name == "CUBICSPLINE" ? Interpolation::CubicSpline : Interpolation::Linear;
+}
+
+std::vector<float> readTimes(const Document& document, int accessor) {
+  return Accessor(document, accessor, "animation times").readNumbers(1);
+}
+
+class AnimationReader {
+ public:
+  AnimationReader(const Document& document, const Hierarchy& hierarchy) : document_(document), hierarchy_(hierarchy) {}
+
+  ModelData::Animation read(const tinygltf::Animation& source) {
+    ModelData::Animation animation{.name = source.name};
+    // A clip is as long whichever of its nodes the scene shows.
+    for (const tinygltf::AnimationSampler& sampler : source.samplers) {
+      animation.duration = std::max(animation.duration, findLastTime(sampler.input));
+    }
+    for (const tinygltf::AnimationChannel& channel : source.channels) {
+      if (channel.sampler >= std::ssize(source.samplers)) {
+        fail("a channel names samplers[{}], but there are only {}", channel.sampler, source.samplers.size());
+      }
+      const std::optional<Property> property = toProperty(channel.target_path);
+      const std::optional<std::size_t> node = hierarchy_.slots[channel.target_node];
+      if (!property || !node) continue;
+      const std::size_t width = getWidth(*property, hierarchy_.nodes[*node]);
+      if (width == 0) continue;
+      ModelData::Channel& result = animation.channels.emplace_back(ModelData::Channel{*node, *property});
+      readKeys(source.samplers[channel.sampler], width, result);
+      try {
+        prepareKeys(result, width);
+      } catch (const Error& error) {
+        fail("samplers[{}] {}", channel.sampler, error.what());
+      }
+    }
+    return animation;
+  }
+
+ private:
+  float findLastTime(int accessor) {
+    const auto [last, isNew] = lastTimes_.try_emplace(accessor, 0.0f);
+    if (isNew) {
+      for (const float time : readTimes(document_, accessor)) last->second = std::max(last->second, time);
+    }
+    return last->second;
+  }
+
+  void readKeys(const tinygltf::AnimationSampler& sampler, std::size_t width, ModelData::Channel& channel) const {
+    channel.interpolation = toInterpolation(sampler.interpolation);
+    channel.times = readTimes(document_, sampler.input);
+    Accessor values(document_, sampler.output, "animation values");
+    const bool isWeights = channel.property == Property::MorphWeights;
+    if (isWeights || channel.property == Property::Rotation) values.normalize();
+    channel.values = values.readNumbers(isWeights ? 1 : static_cast<int>(width));
+  }
+
+  const Document& document_;
+  const Hierarchy& hierarchy_;
+  std::map<int, float> lastTimes_;
+};
+
+}  // namespace
+
+std::vector<ModelData::Animation> readAnimations(const Document& document, const Hierarchy& hierarchy) {
+  AnimationReader reader(document, hierarchy);
+  std::vector<ModelData::Animation> animations;
+  try {
+    for (const tinygltf::Animation& source : document.model.animations) animations.push_back(reader.read(source));
+  } catch (const Error& error) {
+    fail("animations[{}]: {}", animations.size(), error.what());
+  }
+  return animations;
+}
+
+ModelData::Skin readSkin(const Document& document, int skin, const Hierarchy& hierarchy) {
+  const tinygltf::Skin& source = document.model.skins[skin];
+  const std::size_t count = source.joints.size();
+  ModelData::Skin result;
+  for (const int joint : source.joints) result.joints.push_back(*hierarchy.slots[joint]);
+  if (source.inverseBindMatrices < 0) return result;
+
+  const Accessor accessor(document, source.inverseBindMatrices, "inverseBindMatrices");
+  if (accessor.getCount() < count) accessor.refuse(fmt::format("has fewer elements than the {} joints", count));
+  for (const glm::mat4& matrix : accessor.read<glm::mat4>({.count = count})) {
+    result.inverseBindMatrices.emplace_back(matrix);
+  }
+  return result;
+}
+
+}  // namespace marsh::gltf
