@@ -15,12 +15,20 @@ vec2 findInEnvironment(vec3 direction, float side) {
 vec3 diffuseSurroundings(vec3 normal) {
   vec3 radiance = view.ambient;
   if (hasEnvironment) {
-    vec3 n = toEnvironmentSpace(normal);
-    radiance += max(view.irradiance[0].rgb + view.irradiance[1].rgb * n.x + view.irradiance[2].rgb * n.y +
-                        view.irradiance[3].rgb * n.z + view.irradiance[4].rgb * (n.x * n.y) +
-                        view.irradiance[5].rgb * (n.y * n.z) + view.irradiance[6].rgb * (n.z * n.x) +
-                        view.irradiance[7].rgb * (n.z * n.z) + view.irradiance[8].rgb * (n.x * n.x - n.y * n.y),
-                    0.0);
+    // A panorama has no polynomial, which would ring around a sun. The lobe of its roughest map is the cosine.
+    if (view.irradiance[0].r == 0.0) {
+      const float levels = float(kEnvironmentLevels);
+      vec2 texCoord = findInEnvironment(normal, float(kEnvironmentSide));
+      vec3 root = textureLod(environmentMap, vec2(texCoord.x, (texCoord.y + (levels - 1.0)) * (1.0 / levels)), 0.0).rgb;
+      radiance += root * root * view.environmentScale;
+    } else {
+      vec3 n = toEnvironmentSpace(normal);
+      radiance += max(view.irradiance[0].rgb + view.irradiance[1].rgb * n.x + view.irradiance[2].rgb * n.y +
+                          view.irradiance[3].rgb * n.z + view.irradiance[4].rgb * (n.x * n.y) +
+                          view.irradiance[5].rgb * (n.y * n.z) + view.irradiance[6].rgb * (n.z * n.x) +
+                          view.irradiance[7].rgb * (n.z * n.z) + view.irradiance[8].rgb * (n.x * n.x - n.y * n.y),
+                      0.0);
+    }
   }
   return radiance;
 }

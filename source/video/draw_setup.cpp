@@ -249,6 +249,10 @@ DrawSetup setUpScreenFill(Layer layer, ResourceCache& resources) {
 DrawSetup setUpDraw(const DrawRequest& request, const ViewSetup& view, ResourceCache& resources) {
   DrawSetup setup;
   DrawBuilder(request, view, resources, setup).buildPicture();
+  // A panorama's diffuse light comes from its maps, so every lit shading reads them.
+  if (view.environment && hasFeature(setup.draw.pipeline.features, kEnvironmentBit)) {
+    setup.draw.textures[kEnvironmentSlot] = resources.getEnvironment(view.environment.get());
+  }
   return setup;
 }
 
