@@ -15,3 +15,4 @@ target_link_libraries(marshlight_engine PRIVATE PkgConfig::MARSHLIGHT_FORMATS $<
 # At -O2, GCC leaves the checks of every vertex and index scalar.
 set_source_files_properties(gltf/accessor.cpp gltf/primitive.cpp TARGET_DIRECTORY marshlight_engine
                             PROPERTIES COMPILE_OPTIONS -ftree-vectorize)
+add_subdirectory(float)

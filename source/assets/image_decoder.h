@@ -8,6 +8,9 @@
 
 namespace marsh {
 
+/// Whether a file starts as one of the formats that `decodeImage` reads.
+bool isImage(std::span<const std::uint8_t> bytes);
+
 /// The size that an image file's header states, found without decoding it. Throws `Error` as `decodeImage` does.
 Size readImageSize(std::span<const std::uint8_t> bytes, std::string_view name);
 

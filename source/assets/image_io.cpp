@@ -1,6 +1,7 @@
 #include <marshlight/assets/image_io.h>
 #include <marshlight/io/file_system.h>
 
+#include <algorithm>
 #include <array>
 
 #include "assets/bytes.h"
@@ -40,6 +41,11 @@ void checkStatedSize(Size size, std::size_t fileSize, std::size_t mostPixelsPerB
   if (size.getArea() / mostPixelsPerByte > fileSize) {
     fail("it is cut short: {} bytes cannot hold {}x{} pixels", fileSize, size.width, size.height);
   }
+}
+
+bool isImage(std::span<const std::uint8_t> bytes) {
+  return std::ranges::any_of(kFormats,
+                             [&](const Format& format) { return asText(bytes).starts_with(format.signature); });
 }
 
 Size readImageSize(std::span<const std::uint8_t> bytes, std::string_view name) {

@@ -6,3 +6,4 @@ target_sources(marshlight_engine PRIVATE
   view_renderer.cpp view_setup.cpp)
 
 add_subdirectory(environment)
+target_sources(marshlight_engine PRIVATE surface_files.cpp)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <marshlight/assets/float_image.h>
 #include <marshlight/assets/image.h>
 
 #include <cstdint>
@@ -11,10 +12,19 @@ namespace marsh {
 
 class FileSystem;
 
+/// The most pixels that `loadFloatImage` reads: those of a 16K panorama.
+inline constexpr std::size_t kMaxFloatImageArea = std::size_t{16384} * 8192;
+
 /// Reads a PNG or JPEG file, told apart by its contents. Throws `Error` if it is missing, damaged or too large.
 Image loadImage(const FileSystem& files, std::string_view path);
 /// The same, from a file's bytes. `name` stands for the file in errors.
 Image decodeImage(std::span<const std::uint8_t> bytes, std::string_view name);
+
+/// Reads a Radiance .hdr file, or a PNG or JPEG file taken from sRGB to linear light, told apart by its contents.
+/// Throws `Error` if it is missing, damaged, or larger than `kMaxImageSide` a side or `kMaxFloatImageArea` in all.
+FloatImage loadFloatImage(const FileSystem& files, std::string_view path);
+/// The same, from a file's bytes. `name` stands for the file in errors.
+FloatImage decodeFloatImage(std::span<const std::uint8_t> bytes, std::string_view name);
 
 /// The bytes of a PNG file, which has no alpha channel if every pixel is opaque. Throws `Error` if the image is empty.
 std::vector<std::uint8_t> encodePng(const Image& image);

@@ -1,7 +1,9 @@
-target_sources(marshlight_engine PRIVATE environment.cpp prefilter.cpp)
+set(prefilter light_grid.cpp lobe_blur.cpp mirror_map.cpp prefilter.cpp)
+target_sources(marshlight_engine PRIVATE environment.cpp ${prefilter})
 
 # The default lighting is baked at build time, so that start-up costs nothing.
-add_library(marshlight_environment STATIC prefilter.cpp specular_albedo.cpp studio.cpp)
+add_library(marshlight_environment STATIC ${prefilter} irradiance.cpp specular_albedo.cpp studio.cpp
+                                          ${PROJECT_SOURCE_DIR}/source/core/job_pool.cpp)
 target_link_libraries(marshlight_environment PUBLIC marshlight_internal)
 target_compile_options(marshlight_environment PUBLIC -O2) # Unoptimised, baking takes minutes.
 

@@ -5,11 +5,10 @@
 #include <array>
 #include <mutex>
 #include <span>
-#include <vector>
+
+#include "video/environment/prefilter.h"
 
 namespace marsh {
-
-class JobPool;
 
 /// Octahedral maps as shaders/interface.h lays them out.
 struct EnvironmentMaps {
@@ -24,6 +23,7 @@ struct EnvironmentMaps {
 struct EnvironmentLighting {
   /// One for each roughness.
   EnvironmentMaps maps{};
+  /// All zero for a panorama, whose roughest map serves in its place.
   std::array<std::array<float, 3>, 9> irradiance{};
 };
 
@@ -34,11 +34,12 @@ struct EnvironmentData {
   static const EnvironmentMaps& getBackdrop(const Environment& environment, JobPool& jobs);
 
   FloatImage panorama;
+  float meanRadiance = 0.0f;
   std::once_flag lightingMade{};
-  std::vector<char16_t> lightingTexels{};
+  EncodedMaps lightingTexels{};
   EnvironmentLighting lighting{};
   std::once_flag backdropMade{};
-  std::vector<char16_t> backdropTexels{};
+  EncodedMaps backdropTexels{};
   EnvironmentMaps backdrop{};
 };
 

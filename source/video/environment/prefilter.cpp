@@ -1,116 +1,123 @@
 #include "video/environment/prefilter.h"
 
-#include <glm/geometric.hpp>
+#include <marshlight/assets/image.h>
+
+#include <glm/common.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
+#include <array>
+#include <limits>
 
 #include "shaders/interface.h"
-#include "video/octahedral.h"
+#include "video/environment/lobe_blur.h"
+#include "video/environment/mirror_map.h"
+#include "video/environment/octahedral_map.h"
 
 namespace marsh {
 namespace {
 
 constexpr int kSide = shaders::kEnvironmentSide;
+constexpr int kLevels = shaders::kEnvironmentLevels;
+constexpr int kMaxBackdropSide = 4096;
 
-glm::vec2 texelCenter(int x, int y) {
-  return glm::vec2(x, y) * (2.0f / (kSide - 1)) - 1.0f;
+/// The brightest texel, in means. With square roots in 15 bits, that leaves 500 steps for the light below the mean.
+constexpr float kCeiling = 4096.0f;
+/// A backdrop lights nothing, so it is simply cut off, well above white.
+constexpr float kBackdropCeiling = 256.0f;
+/// Light is measured in means, as far as these allow, which keeps the sums within a float.
+constexpr float kSmallestUnit = 1e-30f;
+constexpr float kLargestUnit = 1e20f;
+
+float getPeak(const glm::vec3& radiance) {
+  return std::max({radiance.r, radiance.g, radiance.b});
 }
 
-/// A small part of the sphere.
-struct Patch {
-  glm::vec3 direction{0.0f};
-  /// Radiance times solid angle, and the solid angle.
-  glm::vec4 light{0.0f};
-};
-
-Patch integrate(const RadianceFunction& radiance, glm::vec2 center, float width, int samplesAcross) {
-  const float step = width / static_cast<float>(samplesAcross);
-  Patch patch;
-  for (int y = 0; y < samplesAcross; ++y) {
-    for (int x = 0; x < samplesAcross; ++x) {
-      const glm::vec3 point = toOctahedron(center + (glm::vec2(x, y) + 0.5f) * step - width / 2.0f);
-      const float distance = glm::length(point);
-      const float solidAngle = step * step / (distance * distance * distance);
-      patch.direction += point * (solidAngle / distance);
-      patch.light += glm::vec4(radiance(point / distance), 1.0f) * solidAngle;
-    }
-  }
-  patch.direction = glm::normalize(patch.direction);
-  return patch;
+float toScale(float peak, float unit) {
+  return std::min(peak * unit, std::numeric_limits<float>::max());
 }
 
-std::vector<Patch> divideSphere(const RadianceFunction& radiance, int patchesAcross) {
-  const float width = 2.0f / static_cast<float>(patchesAcross);
-  std::vector<Patch> patches;
-  for (int y = 0; y < patchesAcross; ++y) {
-    for (int x = 0; x < patchesAcross; ++x) {
-      patches.push_back(integrate(radiance, (glm::vec2(x, y) + 0.5f) * width - 1.0f, width, 4 * kSide / patchesAcross));
-    }
-  }
-  return patches;
+std::array<float, 4> getCatmullRomWeights(float t) {
+  const float rest = 1.0f - t;
+  const float before = -0.5f * t * rest * rest;
+  const float after = -0.5f * t * t * rest;
+  return {before, rest - 2.0f * before + after, t - 2.0f * after + before, after};
 }
 
-/// The mean radiance under the lobe of a surface that faces `axis` and is seen from there.
-glm::vec3 convolve(const std::vector<Patch>& patches, const glm::vec3& axis, float roughness) {
-  const float alphaSquared = roughness * roughness * roughness * roughness;
-  glm::vec4 sum(0.0f);
-  for (const Patch& patch : patches) {
-    const float cosine = glm::dot(axis, patch.direction);
-    if (cosine <= 0.0f) continue;
-    const float spread = (1.0f + cosine) * 0.5f * (alphaSquared - 1.0f) + 1.0f;
-    sum += patch.light * (cosine / (spread * spread));
+/// A cubic, since a linear filter would widen the lobe. The width is a power of two.
+glm::vec3 sampleCubic(const FloatImage& panorama, const glm::vec2& place) {
+  const auto [width, height] = panorama.size;
+  const glm::ivec2 corner = glm::ivec2(place + 1.0f) - 1;
+  const std::array across = getCatmullRomWeights(place.x - static_cast<float>(corner.x));
+  const std::array down = getCatmullRomWeights(place.y - static_cast<float>(corner.y));
+  glm::vec3 sum(0.0f);
+  glm::vec3 darkest(std::numeric_limits<float>::max());
+  for (int y = 0; y < 4; ++y) {
+    // Past a pole, the rows come back down on its far side.
+    const int wanted = corner.y - 1 + y;
+    const int row = std::min(std::max(wanted, -1 - wanted), 2 * height - 1 - wanted);
+    const int first = corner.x - 1 + (row == wanted ? width : width / 2);
+    const glm::vec3* const pixels = &panorama.pixels[row * width];
+    const auto at = [&](int x) { return pixels[(first + x) & (width - 1)]; };
+    sum += (at(0) * across[0] + at(1) * across[1] + at(2) * across[2] + at(3) * across[3]) * down[y];
+    if (y == 1 || y == 2) darkest = glm::min(darkest, glm::min(at(1), at(2)));
   }
-  return glm::vec3(sum) / sum.w;
+  // Where a sun's light ends, a cubic dips below the shade.
+  return glm::max(sum, darkest);
 }
 
-// Up to the second band of the spherical harmonics, max(c, 0) is 3/32 + c/2 + 15/32 c^2. Here c is the dot product of
-// the normal and d, multiplied out and gathered by the normal's terms.
-std::array<glm::vec3, 9> fitIrradiance(const std::vector<Patch>& patches) {
-  constexpr float kSquare = 15.0f / 32.0f;
-  std::array<glm::vec3, 9> terms{};
-  for (const Patch& patch : patches) {
-    const glm::vec3 d = patch.direction;
-    const float across = (d.x * d.x + d.y * d.y) / 2.0f;
-    const std::array factors = {3.0f / 32.0f + kSquare * across,
-                                d.x / 2.0f,
-                                d.y / 2.0f,
-                                d.z / 2.0f,
-                                2.0f * kSquare * d.x * d.y,
-                                2.0f * kSquare * d.y * d.z,
-                                2.0f * kSquare * d.z * d.x,
-                                kSquare * (d.z * d.z - across),
-                                kSquare * (d.x * d.x - d.y * d.y) / 2.0f};
-    for (std::size_t term = 0; term < terms.size(); ++term) {
-      terms[term] += glm::vec3(patch.light) * (factors[term] * std::numbers::inv_pi_v<float>);
-    }
-  }
-  return terms;
+glm::vec3 sampleLinear(const FloatImage& panorama, const glm::vec2& place) {
+  const auto [width, height] = panorama.size;
+  const glm::ivec2 corner = glm::ivec2(place + 1.0f) - 1;
+  const glm::vec2 share = place - glm::vec2(corner);
+  const int left = corner.x < 0 ? width - 1 : corner.x;
+  const int right = left + 1 == width ? 0 : left + 1;
+  const auto readRow = [&](int row) {
+    const glm::vec3* const pixels = &panorama.pixels[static_cast<std::size_t>(row) * panorama.size.width];
+    return glm::mix(pixels[left], pixels[right], share.x);
+  };
+  return glm::mix(readRow(std::max(corner.y, 0)), readRow(std::min(corner.y + 1, height - 1)), share.y);
 }
 
 }  // namespace
 
-PrefilteredEnvironment prefilterEnvironment(const RadianceFunction& radiance) {
-  PrefilteredEnvironment result;
-  const auto addLevel = [&](const auto& texelAt) {
-    for (int y = 0; y < kSide; ++y) {
-      for (int x = 0; x < kSide; ++x) result.radiance.push_back(texelAt(texelCenter(x, y)));
-    }
-  };
-  addLevel([&](glm::vec2 center) {
-    const glm::vec4 light = integrate(radiance, center, 2.0f / (kSide - 1), 4).light;
-    return glm::vec3(light) / light.w;
-  });
+EncodedMaps prefilterEnvironment(const FloatImage& panorama, float mean, JobPool& jobs) {
+  const float unit = std::clamp(mean, kSmallestUnit, kLargestUnit);
+  const LightGrid fine = gatherLight(panorama, 1.0f / unit, {8 * kSide, 4 * kSide}, jobs);
+  std::vector<glm::vec3> radiance = makeMirrorMap(fine, kCeiling * std::max(mean / unit, 1.0f), jobs);
+  radiance.resize(std::size_t{kSide} * kSide * kLevels);
 
-  // Patches only have to be small beside the lobe, which widens with the square of the roughness.
-  for (int level = 1; level < shaders::kEnvironmentLevels; ++level) {
-    const std::vector<Patch> patches = divideSphere(radiance, std::max(kSide >> (level - 1), 32));
-    const float roughness = static_cast<float>(level) / (shaders::kEnvironmentLevels - 1);
-    addLevel([&](glm::vec2 center) { return convolve(patches, glm::normalize(toOctahedron(center)), roughness); });
-    if (level == 1) result.irradiance = fitIrradiance(patches);
+  // Cells only have to be small beside the lobe, which widens with the square of the roughness.
+  LightGrid grid = shrink(fine, {2 * kSide, kSide}, jobs);
+  for (int level = 1; level < kLevels; ++level) {
+    if (level == 2) grid = shrink(grid, {kSide, kSide / 2}, jobs);
+    const FloatImage blurred = blurWithLobe(grid, static_cast<float>(level) / (kLevels - 1), jobs);
+    glm::vec3* const map = &radiance[level * kSide * kSide];
+    forEachTexel(kSide, blurred.size, jobs,
+                 [&](std::size_t index, const glm::vec2& place) { map[index] = sampleCubic(blurred, place); });
   }
-  return result;
+
+  float peak = 1.0f;
+  for (const glm::vec3& texel : radiance) peak = std::max(peak, getPeak(texel));
+  EncodedMaps maps{{kSide, kSide * kLevels}, std::vector<char16_t>(radiance.size() * 4), toScale(peak, unit)};
+  for (std::size_t index = 0; index < radiance.size(); ++index) {
+    encodeTexel(radiance[index] / peak, &maps.texels[index * 4]);
+  }
+  return maps;
+}
+
+EncodedMaps makeBackdrop(const FloatImage& panorama, float mean, JobPool& jobs) {
+  // With a side of three quarters of the panorama's width, no texel is larger than a pixel on its equator. A small
+  // panorama is seen enlarged, and needs twice that to hide the grain of the map.
+  const int detail = std::max(panorama.size.width, 2 * panorama.size.height);
+  const int enough = std::min(detail, kMaxImageSide) * 3 / 8 * 2;
+  const int side = std::min(std::max(enough, std::clamp(2 * enough, kSide, kMaxBackdropSide / 2)), kMaxBackdropSide);
+  EncodedMaps maps{{side, side}, {}, toScale(kBackdropCeiling, std::max(mean, kSmallestUnit))};
+  maps.texels.resize(maps.size.getArea() * 4);
+  forEachTexel(side, panorama.size, jobs, [&](std::size_t index, const glm::vec2& place) {
+    const glm::vec3 radiance = sampleLinear(panorama, place);
+    encodeTexel(radiance / std::max(getPeak(radiance), maps.scale), &maps.texels[index * 4]);
+  });
+  return maps;
 }
 
 }  // namespace marsh

@@ -1,25 +1,27 @@
 #pragma once
 
-#include <marshlight/core/geometry.h>
+#include <marshlight/assets/float_image.h>
 
-#include <array>
-#include <functional>
 #include <vector>
 
 namespace marsh {
 
-/// The light that arrives from a unit direction.
-using RadianceFunction = std::function<glm::vec3(const glm::vec3& direction)>;
+class JobPool;
 
-/// An environment as shaders/interface.h lays it out.
-struct PrefilteredEnvironment {
-  /// The column of octahedral maps, row by row.
-  std::vector<glm::vec3> radiance;
-  std::array<glm::vec3, 9> irradiance{};
+/// Octahedral maps as shaders/interface.h lays them out.
+struct EncodedMaps {
+  Size size{};
+  /// RGBA words, which hold square roots.
+  std::vector<char16_t> texels{};
+  /// The radiance of a texel at full scale.
+  float scale = 0.0f;
 };
 
-/// Convolves `radiance` with the GGX lobe of each level, and with the cosine. The sums run over the whole sphere
-/// rather than over random samples, so a small bright light leaves no noise.
-PrefilteredEnvironment prefilterEnvironment(const RadianceFunction& radiance);
+// `mean` is the panorama's `findMeanRadiance`. The results are the same for any number of threads.
+
+/// Convolves a panorama with the GGX lobe of each level. The last lobe is the cosine, so that map is the irradiance.
+EncodedMaps prefilterEnvironment(const FloatImage& panorama, float mean, JobPool& jobs);
+/// One large map to look at, with the range that a display can show.
+EncodedMaps makeBackdrop(const FloatImage& panorama, float mean, JobPool& jobs);
 
 }  // namespace marsh
