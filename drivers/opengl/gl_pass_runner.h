@@ -14,6 +14,7 @@ class GlPassRunner {
   GlPassRunner(const GlApi& gl, GlGeometries& geometries, GlTextures& textures);
 
   void run(const Pass& pass, const GlTexture& target);
+  void forgetProgram(const ShaderProgram& program) { programs_.forget(program); }
 
  private:
   struct StreamBuffer {

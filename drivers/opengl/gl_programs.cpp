@@ -66,4 +66,13 @@ void GlPrograms::use(const ShaderProgram& source, Features features) {
   gl_.glUseProgram(program);
 }
 
+// OpenGL keeps a deleted program for the draws that are under way, and for as long as it is current.
+void GlPrograms::forget(const ShaderProgram& source) {
+  gl_.glUseProgram(0);
+  auto variant = variants_.lower_bound({&source, 0});
+  for (; variant != variants_.end() && variant->first.first == &source; variant = variants_.erase(variant)) {
+    gl_.glDeleteProgram(variant->second);
+  }
+}
+
 }  // namespace marsh

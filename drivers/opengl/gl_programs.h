@@ -16,6 +16,8 @@ class GlPrograms {
 
   /// Makes the variant current, and compiles it first if it is new. Throws Error with the compiler's message.
   void use(const ShaderProgram& source, Features features);
+  /// Deletes all variants of `source`.
+  void forget(const ShaderProgram& source);
 
  private:
   const GlApi& gl_;

@@ -56,6 +56,11 @@ class OpenGLBackend final : public Backend {
     textures_.remove(texture);
   }
 
+  void forgetProgram(const ShaderProgram& program) override {
+    enter();
+    runner_.forgetProgram(program);
+  }
+
   void resize(Size size, int samples) override {
     const GlApi& gl = enter();
     destroy(gl, std::exchange(screen_, createGlTarget(gl, size, samples, TargetFormat::Color)));

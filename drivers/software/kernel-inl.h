@@ -1,4 +1,4 @@
-// What generated kernels call.
+// What generated kernels and the interpreter call.
 // Included once for each instruction set.
 #if defined(MARSHLIGHT_KERNEL_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef MARSHLIGHT_KERNEL_INL
@@ -7,7 +7,7 @@
 #define MARSHLIGHT_KERNEL_INL
 #endif
 
-#include <algorithm>
+#include <limits>
 
 #include "software/lanes-inl.h"
 
@@ -34,6 +34,16 @@ void compareDepths(const BoundTexture& bound, const CompareRows& rows, std::size
 void sampleTexture(const BoundTexture& bound, const SampleRows& rows, std::size_t count, float* channels);
 void sampleLevel(const BoundTexture& bound, const SampleLevelRows& rows, std::size_t count, float* channels);
 
+/// The same for the nearest texel, whatever the sampler.
+inline void sampleTexel(BoundTexture bound, const SampleLevelRows& rows, std::size_t count, float* channels) {
+  bound.sampler = {.magFilter = Filter::Nearest,
+                   .minFilter = Filter::Nearest,
+                   .mipFilter = MipFilter::Nearest,
+                   .wrapU = Wrap::Clamp,
+                   .wrapV = Wrap::Clamp};
+  sampleLevel(bound, rows, count, channels);
+}
+
 template <class V>
 HWY_INLINE V fromBits(std::uint32_t bits) {
   if constexpr (std::is_same_v<V, Mask>) bits = bits != 0 ? ~0u : 0u;
@@ -54,7 +64,7 @@ HWY_INLINE V gatherUniform(const std::byte* address, Ints byteOffsets) {
 
 /// For an index that is the same in all lanes.
 HWY_INLINE Floats4 fetchOne(DataBuffer data, Ints index) {
-  const float* const element = data.floats + std::ptrdiff_t{4} * std::clamp(hn::GetLane(index), 0, data.last);
+  const float* const element = data.find(hn::GetLane(index));
   return {splat(element[0]), splat(element[1]), splat(element[2]), splat(element[3])};
 }
 
@@ -67,6 +77,15 @@ HWY_INLINE Floats4 fetchEach(DataBuffer data, Ints index) {
   return gather4(data.floats, offsets);
 }
 
+HWY_INLINE Floats roundDown(Floats value) {
+#if HWY_TARGET == HWY_SSSE3
+  // Highway's stand-in for the missing instruction loses the sign of -0.
+  return hn::Or(hn::Floor(value), hn::And(value, splat(-0.0f)));
+#else
+  return hn::Floor(value);
+#endif
+}
+
 HWY_INLINE Ints toInts(Floats value) {
   constexpr float kLargest = 2147483520.0f;
   return truncate(clamp(value, splat(-kLargest), splat(kLargest)));
@@ -76,6 +95,27 @@ HWY_INLINE Ints shiftLeft(Ints value, Ints bits) {
 }
 HWY_INLINE Ints shiftRight(Ints value, Ints bits) {
   return value >> (bits & splat(31));
+}
+HWY_INLINE Ints shiftRightUnsigned(Ints value, Ints bits) {
+  constexpr hn::ScalableTag<std::uint32_t> kWords;
+  return hn::BitCast(kInts, hn::BitCast(kWords, value) >> hn::BitCast(kWords, bits & splat(31)));
+}
+
+/// In doubles, which hold the operands exactly and never round a quotient up to a whole number.
+HWY_INLINE Ints divideUnsigned(Ints dividend, Ints divisor) {
+  constexpr hn::ScalableTag<double> kDoubles;
+  constexpr hn::Half<std::remove_const_t<decltype(kInts)>> kHalf;
+  const Ints signBit = splat(std::numeric_limits<std::int32_t>::min());
+  const auto halfRange = hn::Set(kDoubles, 2147483648.0);
+  const Ints a = dividend ^ signBit;
+  const Ints b = divisor ^ signBit;
+  const auto lower = (hn::PromoteTo(kDoubles, hn::LowerHalf(kHalf, a)) + halfRange) /
+                     (hn::PromoteTo(kDoubles, hn::LowerHalf(kHalf, b)) + halfRange);
+  const auto upper = (hn::PromoteTo(kDoubles, hn::UpperHalf(kHalf, a)) + halfRange) /
+                     (hn::PromoteTo(kDoubles, hn::UpperHalf(kHalf, b)) + halfRange);
+  // From a divisor of 2 on, the quotient fits a signed integer.
+  return select(equal(divisor & splat(~1), splat(0)), dividend,
+                hn::Combine(kInts, hn::DemoteTo(kHalf, upper), hn::DemoteTo(kHalf, lower)));
 }
 
 HWY_INLINE bool anyInRow(Row row, std::size_t count) {

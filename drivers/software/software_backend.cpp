@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/job_pool.h"
+#include "software/interpreted_programs.h"
 #include "software/stages.h"
 #include "software/texture.h"
 
@@ -21,8 +22,12 @@ struct StoredTexture {
 
 class SoftwareBackend final : public Backend {
  public:
-  SoftwareBackend(std::unique_ptr<PixelPresenter> presenter, JobPool& jobs, SimdLevel simd)
-      : presenter_(std::move(presenter)), jobs_(jobs), simd_(chooseSimdTarget(simd)), scratch_(jobs.getThreadCount()) {}
+  SoftwareBackend(std::unique_ptr<PixelPresenter> presenter, JobPool& jobs, SimdLevel simd, SoftwareKernels kernels)
+      : presenter_(std::move(presenter)),
+        jobs_(jobs),
+        simd_(chooseSimdTarget(simd)),
+        kernels_(kernels),
+        scratch_(jobs.getThreadCount()) {}
 
   DriverType getType() const override { return DriverType::Software; }
 
@@ -53,6 +58,8 @@ class SoftwareBackend final : public Backend {
   }
 
   void destroyTexture(TextureHandle texture) override { textures_.remove(texture); }
+
+  void forgetProgram(const ShaderProgram& program) override { interpreted_.forget(program); }
 
   void resize(Size size, int samples) override { screen_ = Target(size, samples); }
 
@@ -130,10 +137,21 @@ class SoftwareBackend final : public Backend {
             .scratchRows = scratchRows};
   }
 
+  void chooseKernels(const PipelineState& pipeline, PreparedDraw& prepared) {
+    const ShaderProgram& program = *pipeline.program;
+    if (program.kernels != nullptr && kernels_ == SoftwareKernels::CompiledIfPresent) {
+      prepared.state.interpreted = nullptr;
+      prepared.kernels = program.kernels->stages[simd_];
+    } else {
+      prepared.state.interpreted = &interpreted_.get(program, pipeline.features);
+      prepared.kernels = &prepared.state.interpreted->stages;
+    }
+  }
+
   void prepare(const Pass& pass, const Draw& draw, PreparedDraw& prepared) {
     prepared.pipeline = draw.pipeline;
     prepared.geometry = &geometries_[draw.geometry];
-    prepared.kernels = draw.pipeline.program->kernels->stages[simd_];
+    chooseKernels(draw.pipeline, prepared);
     prepared.firstInstance = draw.firstInstance;
     prepared.instanceCount = draw.instanceCount;
     prepared.clearsDepth = draw.clearsDepth;
@@ -160,6 +178,8 @@ class SoftwareBackend final : public Backend {
   std::unique_ptr<PixelPresenter> presenter_;
   JobPool& jobs_;
   SimdTarget simd_;
+  SoftwareKernels kernels_;
+  InterpretedPrograms interpreted_{simd_};
   HandlePool<GeometryHandle, Geometry> geometries_;
   HandlePool<TextureHandle, StoredTexture> textures_;
   Target screen_{{1, 1}, 1};
@@ -177,9 +197,9 @@ class SoftwareBackend final : public Backend {
 
 namespace marsh {
 
-std::unique_ptr<Backend> createSoftwareBackend(std::unique_ptr<PixelPresenter> presenter, JobPool& jobs,
-                                               SimdLevel simd) {
-  return std::make_unique<software::SoftwareBackend>(std::move(presenter), jobs, simd);
+std::unique_ptr<Backend> createSoftwareBackend(std::unique_ptr<PixelPresenter> presenter, JobPool& jobs, SimdLevel simd,
+                                               SoftwareKernels kernels) {
+  return std::make_unique<software::SoftwareBackend>(std::move(presenter), jobs, simd, kernels);
 }
 
 }  // namespace marsh

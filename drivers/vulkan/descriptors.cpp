@@ -104,6 +104,13 @@ VkDescriptorSet Descriptors::getTextureSet(const Draw& draw, GpuTextures& textur
   return recent.set;
 }
 
+void Descriptors::forget(const ShaderProgram& program) {
+  if (auto entry = layouts_.extract(&program)) frames_.retire(std::move(entry.mapped()));
+  for (RecentSet& recent : recent_) {
+    if (recent.program == &program) recent = {};
+  }
+}
+
 Descriptors::ProgramLayout& Descriptors::getLayout(const ShaderProgram& program) {
   if (const auto known = layouts_.find(&program); known != layouts_.end()) return known->second;
   ProgramLayout layout{makeKind(listTextureBindings(program))};

@@ -30,6 +30,8 @@ class Descriptors {
   VkDescriptorSet makeUniformSet(VkBuffer buffer, const Uniforms& blocks, VkBufferView passData,
                                  VkBufferView geometryData);
   VkDescriptorSet getTextureSet(const Draw& draw, GpuTextures& textures, const BlankViews& blanks);
+  /// Its layout and sets last until the GPU has run what is recorded.
+  void forget(const ShaderProgram& program);
 
  private:
   /// Pools for one layout, each of the same number of sets.

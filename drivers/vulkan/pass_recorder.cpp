@@ -44,6 +44,11 @@ void PassRecorder::record(const Pass& pass, GpuTexture& target, bool isSampled) 
   end();
 }
 
+void PassRecorder::forgetProgram(const ShaderProgram& program) {
+  frames_.retire(pipelines_.release(program));
+  descriptors_.forget(program);
+}
+
 void PassRecorder::begin(VkCommandBuffer commands, const Pass& pass, GpuTexture& target) {
   // The target encodes this back to the same bytes.
   const glm::vec4 color = decodeStored(pass.clear.value_or(Color()), target.format.kind);

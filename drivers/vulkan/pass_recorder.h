@@ -17,6 +17,7 @@ class PassRecorder {
   Pipelines& getPipelines() { return pipelines_; }
   /// If `isSampled`, later passes can read the target, even when this throws.
   void record(const Pass& pass, GpuTexture& target, bool isSampled);
+  void forgetProgram(const ShaderProgram& program);
 
  private:
   /// What the pass has bound so far.

@@ -126,6 +126,19 @@ VkPipeline Pipelines::get(const PipelineKey& key) {
   return *found->second;
 }
 
+std::vector<Owned<VkPipeline>> Pipelines::release(const ShaderProgram& program) {
+  // A pipeline needs its modules only while it is compiled.
+  std::erase_if(modules_, [&](const auto& module) {
+    return module.first == program.vertexSpirv.data() || module.first == program.fragmentSpirv.data();
+  });
+  std::vector<Owned<VkPipeline>> released;
+  for (auto& [key, pipeline] : pipelines_) {
+    if (key.state.program == &program) released.push_back(std::move(pipeline));
+  }
+  std::erase_if(pipelines_, [&](const auto& entry) { return entry.first.state.program == &program; });
+  return released;
+}
+
 std::size_t Pipelines::KeyHash::operator()(const PipelineKey& key) const {
   return (std::hash<const void*>()(key.state.program) * 31 + key.state.features) * 31 + key.vertexLayout;
 }

@@ -29,6 +29,8 @@ class Pipelines {
   /// A number that is the same for all geometry with this topology and these attributes.
   std::uint32_t findLayout(const GeometryDescription& geometry);
   VkPipeline get(const PipelineKey& key);
+  /// Forgets `program`, and hands over its pipelines, which the GPU may still need.
+  std::vector<Owned<VkPipeline>> release(const ShaderProgram& program);
 
  private:
   struct KeyHash {

@@ -59,6 +59,8 @@ class VulkanBackend final : public Backend {
     textures_.remove(texture);
   }
 
+  void forgetProgram(const ShaderProgram& program) override { recorder_.forgetProgram(program); }
+
   void resize(Size size, int samples) override {
     // Sizes may come one after another with no frame between them, and old screens must not pile up.
     if (*screen_.framebuffer) frames_.submit();

@@ -15,7 +15,7 @@ enum class Type : std::uint8_t { Float, Int, Bool, None };
 enum class Op : std::uint8_t {
   Constant,  ///< `index` holds its bits.
   Feature,   ///< Bit `index` of the draw's features.
-  Uniform,   ///< Block `index`, at byte `detail` plus the operand if there is one.
+  Uniform,   ///< Block `index` or kTableBlock, at byte `detail` plus the operand if there is one.
   Input,     ///< Row `index`, at the SamplePoint `detail`.
   Variable,  ///< Set by the region `index`. An If gives it {then, else}; a Loop gives it {initial, next}.
 
@@ -23,6 +23,7 @@ enum class Op : std::uint8_t {
   Subtract,
   Multiply,
   Divide,
+  DivideUnsigned,  ///< Gives the dividend for a divisor of 0.
   Negate,
   Abs,
   Min,
@@ -42,20 +43,27 @@ enum class Op : std::uint8_t {
   Not,
   ShiftLeft,
   ShiftRight,
+  ShiftRightUnsigned,
   Select,
 
-  Derivative,  ///< Towards the SamplePoint `detail`. resolveDerivatives() removes it.
-  Sample,      ///< Texture `index` at {u, v}. resolveDerivatives() appends u and v at each SamplePoint.
-  SampleLod,   ///< Texture `index` at {u, v, level}.
-  Compare,     ///< The depth texture `index` at {u, v, reference}, in the first channel.
-  Fetch,       ///< A vec4 of the data buffer `index`. It is uniform if its operand is.
-  Channel,     ///< Channel `index` of one of the four above.
+  Derivative,   ///< Towards the SamplePoint `detail`. resolveDerivatives() removes it.
+  Sample,       ///< Texture `index` at {u, v}. resolveDerivatives() appends u and v at each SamplePoint.
+  SampleLod,    ///< Texture `index` at {u, v, level}.
+  SampleGrad,   ///< Texture `index`, with the operands that a Sample has in the end.
+  SampleTexel,  ///< The nearest texel of texture `index` to {u, v, level}, whatever its sampler.
+  Compare,      ///< The depth texture `index` at {u, v, reference}, in the first channel.
+  Fetch,        ///< A vec4 of the data buffer `index`. It is uniform if its operand is.
+  Channel,      ///< Channel `index` of one of the six above.
+  TextureSide,  ///< The width of texture `index`, or its height if `detail` is 1.
 
   Output,      ///< Row `index`.
   MayDiscard,  ///< Marks a path on which pixels can be discarded.
   If,          ///< Runs `body` or `otherwise`, by its uniform operand.
-  Loop,        ///< Runs `body`, and again while its operand is true in any lane.
+  Loop,        ///< Runs `body`, and again while its operand is true in any lane, within kMaxLoopRepeats.
 };
+
+/// Stands for Program::table in place of a uniform block.
+inline constexpr std::uint32_t kTableBlock = ~0u;
 
 struct Instruction {
   Op op = Op::Constant;
@@ -69,10 +77,17 @@ struct Instruction {
   std::vector<ValueId> variables{};
 };
 
+/// A constant as it lies in memory, where true is all ones.
+inline std::uint32_t storedBits(const Instruction& constant) {
+  return constant.type == Type::Bool && constant.index != 0 ? ~0u : constant.index;
+}
+
 struct Program {
   /// By ValueId. Constants and variables are in no block.
   std::vector<Instruction> values;
   Block main;
+  /// The constant arrays that have a computed index, end to end.
+  std::vector<std::uint32_t> table;
 
   ValueId add(Instruction instruction) {
     values.push_back(std::move(instruction));
@@ -86,5 +101,11 @@ void resolveDerivatives(Program& program);
 
 /// Removes all that no output depends on.
 void removeDeadCode(Program& program);
+
+/// For each value, how many instructions and variables of the program have it as an operand.
+std::vector<int> countUses(const Program& program);
+
+/// The instructions in all of the program's blocks.
+std::size_t countInstructions(const Program& program);
 
 }  // namespace marsh::shader

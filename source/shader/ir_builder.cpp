@@ -4,7 +4,25 @@
 #include <bit>
 #include <utility>
 
+#include "core/fail.h"
+#include "shader/ir_folding.h"
+#include "shader/limits.h"
+
 namespace marsh::shader {
+namespace {
+
+/// Copying or comparing so many slots takes about as long as adding an instruction.
+constexpr std::size_t kSlotsPerStep = 64;
+/// Choosing among up to so many constants is faster than reading one from memory.
+constexpr std::size_t kMaxChosenConstants = 4;
+
+Type resultType(Op op, Type operand) {
+  if (op == Op::Less || op == Op::LessEqual || op == Op::Equal) return Type::Bool;
+  if (op == Op::ToFloat || op == Op::FloatFromBits) return Type::Float;
+  return op == Op::ToInt || op == Op::BitsOfFloat ? Type::Int : operand;
+}
+
+}  // namespace
 
 Builder::Builder() : onPath_(truth(true)) {}
 
@@ -31,25 +49,30 @@ std::optional<std::uint32_t> Builder::knownBits(ValueId id) const {
   return instruction.op == Op::Constant ? std::optional(instruction.index) : std::nullopt;
 }
 
-// Folds what control flow and inlining leave behind. The C++ compiler folds the rest.
+// Removes what control flow and inlining leave behind.
 std::optional<ValueId> Builder::simplify(Op op, const std::vector<ValueId>& operands) {
   const ValueId first = operands.front();
   const ValueId last = operands.back();
-  if (op == Op::Not) {
-    if (knownBits(first)) return truth(first == truth(false));
-    if (program_.values[first].op == Op::Not) return program_.values[first].operands[0];
-  } else if (op == Op::And || op == Op::Or) {
-    const ValueId neutral = truth(op == Op::And);
-    const ValueId decisive = truth(op == Op::Or);
-    if (first == neutral || last == decisive) return last;
-    if (last == neutral || first == decisive) return first;
-  } else if (op == Op::Multiply) {
-    if (first == number(1.0f)) return last;
-    if (last == number(1.0f)) return first;
-  } else if (op == Op::Select) {
-    return simplifySelect(first, operands[1], last);
+  if (op == Op::Select) return simplifySelect(first, operands[1], last);
+  if (knownBits(first) && knownBits(last)) {
+    return constant(resultType(op, typeOf(last)), fold(op, typeOf(last), *knownBits(first), *knownBits(last)));
   }
+  if (op == Op::Not && program_.values[first].op == Op::Not) return program_.values[first].operands[0];
+  if ((op == Op::And || op == Op::Or) && typeOf(first) == Type::Bool) return simplifyLogic(op, first, last);
+  if (op == Op::Multiply && first == number(1.0f)) return last;
+  if (op == Op::Multiply && last == number(1.0f)) return first;
   return std::nullopt;
+}
+
+std::optional<ValueId> Builder::simplifyLogic(Op op, ValueId first, ValueId second) {
+  const ValueId neutral = truth(op == Op::And);
+  const ValueId decisive = truth(op == Op::Or);
+  if (first == neutral || second == decisive || first == second) return second;
+  if (second == neutral || first == decisive) return first;
+  const auto negates = [this](ValueId id, ValueId other) {
+    return program_.values[id].op == Op::Not && program_.values[id].operands[0] == other;
+  };
+  return negates(first, second) || negates(second, first) ? std::optional(decisive) : std::nullopt;
 }
 
 std::optional<ValueId> Builder::simplifySelect(ValueId condition, ValueId ifTrue, ValueId ifFalse) {
@@ -62,11 +85,9 @@ std::optional<ValueId> Builder::simplifySelect(ValueId condition, ValueId ifTrue
 }
 
 ValueId Builder::apply(Op op, std::vector<ValueId> operands) {
+  spend(1);
   if (const auto simpler = simplify(op, operands)) return *simpler;
-  Type type = typeOf(operands.back());
-  if (op == Op::Less || op == Op::LessEqual || op == Op::Equal) type = Type::Bool;
-  if (op == Op::ToFloat || op == Op::FloatFromBits) type = Type::Float;
-  if (op == Op::ToInt || op == Op::BitsOfFloat) type = Type::Int;
+  const Type type = resultType(op, typeOf(operands.back()));
   return emit({.op = op, .type = type, .operands = std::move(operands)});
 }
 
@@ -82,7 +103,46 @@ ValueId Builder::emit(Instruction instruction) {
   return id;
 }
 
+ValueId Builder::choose(ValueId index, std::vector<ValueId> options) {
+  spend(options.size() / kSlotsPerStep);
+  if (options.size() > kMaxChosenConstants &&
+      std::ranges::all_of(options, [this](ValueId id) { return knownBits(id).has_value(); })) {
+    return lookUp(index, options);
+  }
+  // Each bit of the index halves the options.
+  for (std::int32_t bit = 1; options.size() > 1; bit *= 2) {
+    const ValueId isEven = apply(Op::Equal, {apply(Op::And, {index, integer(bit)}), integer(0)});
+    for (std::size_t even = 0; even < options.size(); even += 2) {
+      options[even / 2] = apply(Op::Select, {isEven, options[even], options[std::min(even + 1, options.size() - 1)]});
+    }
+    options.resize((options.size() + 1) / 2);
+  }
+  return options[0];
+}
+
+ValueId Builder::lookUp(ValueId index, const std::vector<ValueId>& constants) {
+  const Type type = typeOf(constants[0]);
+  const auto [start, isNew] = tables_.try_emplace(constants, static_cast<std::uint32_t>(4 * program_.table.size()));
+  if (isNew) {
+    spend(constants.size());
+    for (const ValueId id : constants) program_.table.push_back(storedBits(program_.values[id]));
+  }
+  return emit({.op = Op::Uniform,
+               .type = type,
+               .operands = {apply(Op::ShiftLeft, {index, integer(2)})},
+               .index = kTableBlock,
+               .detail = start->second});
+}
+
+void Builder::spend(std::size_t steps) {
+  steps_ += steps;
+  if (steps_ > kMaxLoweringSteps) {
+    fail("the shader is too large: inlining its calls takes more than {} steps", kMaxLoweringSteps);
+  }
+}
+
 Builder::Slot Builder::addSlot(Type type) {
+  if (slots_.size() == kMaxVariableScalars) fail("the variables in use hold more than {} numbers", kMaxVariableScalars);
   slots_.push_back(constant(type, 0));
   return slots_.size() - 1;
 }
@@ -102,6 +162,7 @@ void Builder::under(ValueId condition, const Code& code) {
 }
 
 ValueId Builder::addVariable(ValueId region, ValueId first, ValueId second, bool varying) {
+  spend(1);
   const ValueId variable = program_.add(
       {.op = Op::Variable, .type = typeOf(first), .operands = {first, second}, .index = region, .varying = varying});
   program_.values[region].variables.push_back(variable);
@@ -113,6 +174,7 @@ void Builder::branch(ValueId condition, const Code& whenTrue, const Code& whenFa
     (*known != 0 ? whenTrue : whenFalse)();
     return;
   }
+  spend(slots_.size() / kSlotsPerStep);
   std::vector<ValueId> ifTrue = slots_;
   std::optional<ValueId> region;
   if (varies(condition)) {
@@ -138,10 +200,12 @@ void Builder::branch(ValueId condition, const Code& whenTrue, const Code& whenFa
 
 // Builds the loop on the assumption that only the slots in `carriedVaries` change, and vary as it says. If that was too
 // hopeful, corrects it and returns false.
-bool Builder::tryLoop(Slot stop, const Code& body, std::map<Slot, bool>& carriedVaries) {
+bool Builder::tryLoop(Slot stop, const Code& body, Carried& carriedVaries) {
+  spend(slots_.size() / kSlotsPerStep);
   const std::vector<ValueId> initial = slots_;
   const ValueId region = program_.add({.op = Op::Loop});
-  for (const auto& [slot, varying] : carriedVaries) {
+  for (auto& [slot, varying] : carriedVaries) {
+    varying |= varies(initial[slot]);
     slots_[slot] = addVariable(region, initial[slot], initial[slot], varying);
   }
   const std::vector<ValueId> atTop = slots_;
@@ -153,7 +217,7 @@ bool Builder::tryLoop(Slot stop, const Code& body, std::map<Slot, bool>& carried
     slots_[stop] = truth(false);
     under(running, body);
     for (Slot slot = 0; slot < slots_.size(); ++slot) {
-      slots_[slot] = apply(Op::Select, {running, slots_[slot], atTop[slot]});
+      if (slots_[slot] != atTop[slot]) slots_[slot] = apply(Op::Select, {running, slots_[slot], atTop[slot]});
     }
     repeat = apply(Op::And, {apply(Op::Not, {slots_[stop]}), varies(slots_[stop]) ? onPath_ : truth(true)});
   });
@@ -178,9 +242,8 @@ bool Builder::tryLoop(Slot stop, const Code& body, std::map<Slot, bool>& carried
   return true;
 }
 
-void Builder::loop(Slot stop, const Code& body) {
-  std::map<Slot, bool> carriedVaries;
-  while (!tryLoop(stop, body, carriedVaries)) {
+void Builder::loop(Slot stop, Carried& carried, const Code& body) {
+  while (!tryLoop(stop, body, carried)) {
   }
 }
 

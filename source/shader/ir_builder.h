@@ -16,6 +16,8 @@ class Builder {
  public:
   using Slot = std::size_t;
   using Code = std::function<void()>;
+  /// The slots that a loop changes, and whether each varies.
+  using Carried = std::map<Slot, bool>;
 
   Builder();
 
@@ -33,6 +35,11 @@ class Builder {
   /// Any instruction but a region or a variable. An equal one that is in scope is used in its place.
   ValueId emit(Instruction instruction);
 
+  /// One of `options`. `index` is in range.
+  ValueId choose(ValueId index, std::vector<ValueId> options);
+  /// Throws Error once the total passes kMaxLoweringSteps.
+  void spend(std::size_t steps);
+
   /// A new slot that holds zero.
   Slot addSlot(Type type);
   [[nodiscard]] Slot slotCount() const { return slots_.size(); }
@@ -42,8 +49,8 @@ class Builder {
 
   void branch(ValueId condition, const Code& whenTrue, const Code& whenFalse);
   /// Repeats `body` until it leaves the slot `stop` true. `body` is called several times, to learn which slots change
-  /// and which of them vary.
-  void loop(Slot stop, const Code& body);
+  /// and which of them vary. `carried` keeps that, or the time for nested loops would be exponential in their depth.
+  void loop(Slot stop, Carried& carried, const Code& body);
 
   Program finish();
 
@@ -60,12 +67,17 @@ class Builder {
   Block inScope(const Code& code);
   void under(ValueId condition, const Code& code);
   ValueId addVariable(ValueId region, ValueId first, ValueId second, bool varying);
-  bool tryLoop(Slot stop, const Code& body, std::map<Slot, bool>& carriedVaries);
+  bool tryLoop(Slot stop, const Code& body, Carried& carriedVaries);
+  std::optional<ValueId> simplifyLogic(Op op, ValueId first, ValueId second);
+  ValueId lookUp(ValueId index, const std::vector<ValueId>& constants);
 
   Program program_;
   std::vector<Scope> scopes_{1};
   std::map<std::pair<Type, std::uint32_t>, ValueId> constants_;
+  /// Where each array of constants starts in the program's table.
+  std::map<std::vector<ValueId>, std::uint32_t> tables_;
   std::vector<ValueId> slots_;
+  std::size_t steps_ = 0;
   /// True in the lanes that really run the code being built.
   ValueId onPath_;
 };

@@ -140,4 +140,24 @@ void removeDeadCode(Program& program) {
   keepOnly(program, program.main, markDependencies(program, effects));
 }
 
+std::vector<int> countUses(const Program& program) {
+  std::vector<int> uses(program.values.size());
+  const auto count = [&](ValueId user) {
+    for (const ValueId operand : program.values[user].operands) ++uses[operand];
+  };
+  std::vector<ValueId> regions;
+  walk(program, program.main, regions, [&](ValueId id, const std::vector<ValueId>&) {
+    count(id);
+    for (const ValueId variable : program.values[id].variables) count(variable);
+  });
+  return uses;
+}
+
+std::size_t countInstructions(const Program& program) {
+  std::size_t count = 0;
+  std::vector<ValueId> regions;
+  walk(program, program.main, regions, [&](ValueId, const std::vector<ValueId>&) { ++count; });
+  return count;
+}
+
 }  // namespace marsh::shader

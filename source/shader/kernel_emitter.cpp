@@ -23,7 +23,7 @@ std::string_view functionOf(Op op) {
       {Op::Abs, "hn::Abs"},
       {Op::Min, "hn::Min"},
       {Op::Max, "hn::Max"},
-      {Op::Floor, "hn::Floor"},
+      {Op::Floor, "roundDown"},
       {Op::Sqrt, "hn::Sqrt"},
       {Op::ToFloat, "toFloats"},
       {Op::ToInt, "toInts"},
@@ -42,6 +42,10 @@ std::string_view functionOf(Op op) {
       {Op::Sample, "sampleTexture"},
       {Op::SampleLod, "sampleLevel"},
       {Op::Compare, "compareDepths"},
+      {Op::SampleGrad, "sampleTexture"},
+      {Op::SampleTexel, "sampleTexel"},
+      {Op::DivideUnsigned, "divideUnsigned"},
+      {Op::ShiftRightUnsigned, "shiftRightUnsigned"},
   };
   return kNames.at(op);
 }
@@ -56,8 +60,7 @@ class Emitter {
   /// The probe is the kernel's uniform part alone, and reports what the kernel would read.
   enum class Part : std::uint8_t { Kernel, Probe };
 
-  Emitter(const Program& program, Part part) : program_(program), part_(part) {
-    countUses(program.main);
+  Emitter(const Program& program, Part part) : program_(program), part_(part), uses_(countUses(program)) {
     emitBlock(program.main);
   }
 
@@ -70,15 +73,6 @@ class Emitter {
   template <class... Arguments>
   void line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
     text_ += fmt::format(format, std::forward<Arguments>(arguments)...) + '\n';
-  }
-
-  void countUses(const Block& block) {
-    for (const ValueId id : block) {
-      for (const ValueId operand : at(id).operands) ++uses_[operand];
-      countUses(at(id).body);
-      countUses(at(id).otherwise);
-      countUses(at(id).variables);
-    }
   }
 
   std::string newRows(int count = 1) {
@@ -98,7 +92,8 @@ class Emitter {
     if (value.op == Op::Constant) return fmt::format("fromBits<{}>({:#x}u)", type, value.index);
     if (value.op == Op::Feature) return fmt::format("fromBits<Mask>({})", condition(id));
     if (value.op == Op::Uniform) {
-      const std::string address = fmt::format("uniforms[{}] + {}", value.index, value.detail);
+      const std::string block = value.index == kTableBlock ? "table" : fmt::format("uniforms[{}]", value.index);
+      const std::string address = fmt::format("{} + {}", block, value.detail);
       if (value.operands.empty()) return fmt::format("loadUniform<{}>({})", type, address);
       const std::string offset = vector(value.operands[0]);
       if (value.varying) return fmt::format("gatherUniform<{}>({}, {})", type, address, offset);
@@ -107,6 +102,9 @@ class Emitter {
     if (value.op == Op::Fetch) {
       return fmt::format("{}(state.dataAt({}), {})", value.varying ? "fetchEach" : "fetchOne", value.index,
                          vector(value.operands[0]));
+    }
+    if (value.op == Op::TextureSide) {
+      return fmt::format("splat(sideOf(state.textures[{}], {}))", value.index, value.detail);
     }
     if (value.op == Op::Channel) return fmt::format("{}.{}", vector(value.operands[0]), "xyzw"[value.index]);
     std::vector<std::string> operands;
@@ -164,6 +162,8 @@ class Emitter {
         case Op::Channel:
         case Op::Sample:
         case Op::SampleLod:
+        case Op::SampleGrad:
+        case Op::SampleTexel:
         case Op::Compare:
         case Op::Output:
         case Op::MayDiscard:
@@ -254,7 +254,7 @@ class Emitter {
     }
     line("for (bool repeat{0} = true; repeat{0};) {{", id);
     emitBlock(region.body);
-    line("repeat{} = {};", id, condition(region.operands[0]));
+    line("repeat{} = {} && repeats.take();", id, condition(region.operands[0]));
     for (const ValueId variable : variables) {
       std::string next = contentFor(variable, at(variable).operands[1]);
       if (at(variable).varying) next = fmt::format("carryRow(r{}, {}, {}, count)", variable, next, newRows(2));
@@ -266,7 +266,7 @@ class Emitter {
 
   const Program& program_;
   Part part_;
-  std::map<ValueId, int> uses_;
+  std::vector<int> uses_;
   int scratchRows_ = 0;
   std::string text_;
 };
@@ -276,8 +276,15 @@ class Emitter {
 std::string emitKernel(const Program& program, std::string_view name) {
   const Emitter kernel(program, Emitter::Part::Kernel);
   const Emitter probe(program, Emitter::Part::Probe);
+  const std::string locals = fmt::format(R"(const auto uniforms = state.uniforms;
+const auto features = state.features;
+const auto* const table = reinterpret_cast<const std::byte*>({}Table.data());
+LoopRepeats repeats;)",
+                                         name);
   return fmt::format(
       R"(
+constexpr std::array<std::uint32_t, {tableSize}> {name}Table = {{{table}}};
+
 void {name}Run(const KernelState& state, Batch& batch) {{
 {locals}
 const std::size_t count = batch.count;
@@ -293,8 +300,8 @@ KernelUse use;
 constexpr Kernel {name} = {{{name}Run, {name}Probe, {rows}}};
 )",
       fmt::arg("name", name), fmt::arg("kernel", kernel.text()), fmt::arg("probe", probe.text()),
-      fmt::arg("rows", kernel.scratchRows()),
-      fmt::arg("locals", "const auto uniforms = state.uniforms;\nconst auto features = state.features;"));
+      fmt::arg("rows", kernel.scratchRows()), fmt::arg("locals", locals), fmt::arg("tableSize", program.table.size()),
+      fmt::arg("table", fmt::to_string(fmt::join(program.table, ","))));
 }
 
 }  // namespace marsh::shader

@@ -1,76 +1,16 @@
 #include "shader/spirv_arithmetic.h"
 
-#include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.hpp>
 
-#include <algorithm>
+#include <bit>
 #include <map>
 
 #include "core/fail.h"
-#include "shader/exponentials.h"
+#include "shader/matrices.h"
 #include "shader/rows.h"
 
 namespace marsh::shader {
 namespace {
-
-/// Vector arithmetic on scalar values. An operand of one scalar applies to every component.
-class Vectors {
- public:
-  explicit Vectors(Builder& builder) : builder_(builder) {}
-
-  Scalars each(Op op, std::span<const Scalars> operands) {
-    Scalars result(std::ranges::max(operands, {}, &Scalars::size).size());
-    for (std::size_t component = 0; component < result.size(); ++component) {
-      std::vector<ValueId> scalars;
-      for (const Scalars& operand : operands) scalars.push_back(operand[operand.size() == 1 ? 0 : component]);
-      result[component] = builder_.apply(op, scalars);
-    }
-    return result;
-  }
-  Scalars each(Op op, const Scalars& a) { return each(op, std::span(&a, 1)); }
-  Scalars each(Op op, const Scalars& a, const Scalars& b) { return each(op, std::vector<Scalars>{a, b}); }
-
-  Scalars number(float value) { return {builder_.number(value)}; }
-  Scalars add(const Scalars& a, const Scalars& b) { return each(Op::Add, a, b); }
-  Scalars subtract(const Scalars& a, const Scalars& b) { return each(Op::Subtract, a, b); }
-  Scalars multiply(const Scalars& a, const Scalars& b) { return each(Op::Multiply, a, b); }
-  Scalars inverseSqrt(const Scalars& a) { return each(Op::Divide, number(1.0f), each(Op::Sqrt, a)); }
-
-  Scalars dot(const Scalars& a, const Scalars& b) { return combineColumns(a, b); }
-
-  Scalars cross(const Scalars& a, const Scalars& b) {
-    return subtract(multiply({a[1], a[2], a[0]}, {b[2], b[0], b[1]}), multiply({a[2], a[0], a[1]}, {b[1], b[2], b[0]}));
-  }
-
-  /// The sum of the columns of `matrix`, each times its weight.
-  Scalars combineColumns(const Scalars& matrix, const Scalars& weights) {
-    const auto rows = std::ssize(matrix) / std::ssize(weights);
-    Scalars sum;
-    auto column = matrix.begin();
-    for (const ValueId weight : weights) {
-      const Scalars term = multiply(Scalars(column, column + rows), {weight});
-      sum = sum.empty() ? term : add(sum, term);
-      column += rows;
-    }
-    return sum;
-  }
-
-  Scalars map(ValueId (*function)(Builder&, ValueId), Scalars values) {
-    for (ValueId& value : values) value = function(builder_, value);
-    return values;
-  }
-
-  Scalars derivative(Scalars values, SamplePoint towards) {
-    for (ValueId& value : values) {
-      value = builder_.emit(
-          {.op = Op::Derivative, .type = Type::Float, .operands = {value}, .detail = towards, .varying = true});
-    }
-    return values;
-  }
-
- private:
-  Builder& builder_;
-};
 
 const std::map<std::uint32_t, Op>& componentwiseInstructions() {
   static const std::map<std::uint32_t, Op> kOps = {
@@ -103,92 +43,139 @@ const std::map<std::uint32_t, Op>& componentwiseInstructions() {
       {spv::OpNot, Op::Not},
       {spv::OpShiftLeftLogical, Op::ShiftLeft},
       {spv::OpShiftRightArithmetic, Op::ShiftRight},
+      {spv::OpShiftRightLogical, Op::ShiftRightUnsigned},
       {spv::OpSelect, Op::Select},
   };
   return kOps;
 }
 
+Value derivative(const Value& value, SamplePoint towards) {
+  Scalars result = value.scalars();
+  for (ValueId& scalar : result) {
+    scalar = value.builder().emit(
+        {.op = Op::Derivative, .type = Type::Float, .operands = {scalar}, .detail = towards, .varying = true});
+  }
+  return {value.builder(), result};
+}
+
+Value divideUnsigned(const Value& a, const Value& b) {
+  Scalars shifts;
+  for (const ValueId divisor : b.scalars()) {
+    const std::uint32_t known = b.builder().knownBits(divisor).value_or(0);
+    if (!std::has_single_bit(known)) return Value::each(Op::DivideUnsigned, {a, b});
+    shifts.push_back(b.builder().integer(std::countr_zero(known)));
+  }
+  return Value::each(Op::ShiftRightUnsigned, {a, {b.builder(), shifts}});
+}
+
+/// Rounds towards zero.
+Value divideSigned(const Value& a, const Value& b) {
+  const Value quotient = divideUnsigned(abs(a), abs(b));
+  return select(less(a ^ b, 0), -quotient, quotient);
+}
+
+/// The result has the sign of `b`.
+Value signedModulo(const Value& a, const Value& b) {
+  const Value remainder = a - divideSigned(a, b) * b;
+  return select(less(remainder ^ b, 0) & ~equal(remainder, 0), remainder + b, remainder);
+}
+
+// Both halves are exact, so their sum is rounded once.
+Value unsignedToFloat(const Value& a) {
+  return toFloat(Value::each(Op::ShiftRightUnsigned, {a, 16})) * 65536.0 + toFloat(a & 0xffff);
+}
+
+Value floatToUnsigned(const Value& a) {
+  constexpr double kHalfRange = 2147483648.0;
+  return select(less(a, kHalfRange), toInt(a), toInt(a - kHalfRange) ^ kSignBit);
+}
+
+Value reinterpret(const Value& a, bool asFloat) {
+  if ((a.builder().typeOf(a.scalars()[0]) == Type::Float) == asFloat) return a;
+  return asFloat ? fromBits(a) : bitsOf(a);
+}
+
 }  // namespace
 
-Scalars lowerArithmetic(Builder& builder, std::uint32_t opcode, std::span<const Scalars> operands) {
-  Vectors math(builder);
+Value lowerArithmetic(std::uint32_t opcode, std::span<const Value> operands, ResultShape result) {
+  if (operands.empty()) fail("SPIR-V opcode {} is not supported", opcode);
   if (const auto found = componentwiseInstructions().find(opcode); found != componentwiseInstructions().end()) {
-    return math.each(found->second, operands);
+    return Value::each(found->second, operands);
   }
+  const Value& a = operands.front();
+  const Value& b = operands.back();
   switch (opcode) {
     case spv::OpFOrdGreaterThan:
     case spv::OpSGreaterThan:
-      return math.each(Op::Less, operands[1], operands[0]);
+      return less(b, a);
     case spv::OpFOrdGreaterThanEqual:
     case spv::OpSGreaterThanEqual:
-      return math.each(Op::LessEqual, operands[1], operands[0]);
+      return Value::each(Op::LessEqual, {b, a});
+    case spv::OpULessThan:
+      return less(swapOrder(a), swapOrder(b));
+    case spv::OpUGreaterThan:
+      return less(swapOrder(b), swapOrder(a));
+    case spv::OpULessThanEqual:
+      return ~less(swapOrder(b), swapOrder(a));
+    case spv::OpUGreaterThanEqual:
+      return ~less(swapOrder(a), swapOrder(b));
     case spv::OpFUnordNotEqual:
     case spv::OpINotEqual:
-      return math.each(Op::Not, math.each(Op::Equal, operands));
+      return ~equal(a, b);
+    case spv::OpFOrdNotEqual:
+      return less(a, b) | less(b, a);
+    case spv::OpLogicalEqual:
+      return ~(a ^ b);
+    case spv::OpAny:
+      return reduce(Op::Or, a);
+    case spv::OpAll:
+      return reduce(Op::And, a);
+    case spv::OpIsNan:
+      return ~equal(a, a);
+    case spv::OpIsInf:
+      return equal(abs(a), std::numeric_limits<double>::infinity());
+    case spv::OpFMod:
+      return a - b * floor(a / b);
+    case spv::OpUDiv:
+      return divideUnsigned(a, b);
+    case spv::OpSDiv:
+      return divideSigned(a, b);
+    case spv::OpUMod:
+      return a - divideUnsigned(a, b) * b;
+    case spv::OpSMod:
+      return signedModulo(a, b);
+    case spv::OpConvertUToF:
+      return unsignedToFloat(a);
+    case spv::OpConvertFToU:
+      return floatToUnsigned(a);
+    case spv::OpBitcast:
+      return reinterpret(a, result.isFloat);
     case spv::OpDot:
     case spv::OpMatrixTimesVector:
-      return math.combineColumns(operands[0], operands[1]);
-    case spv::OpBitcast:
-      return math.each(builder.typeOf(operands[0][0]) == Type::Float ? Op::BitsOfFloat : Op::FloatFromBits,
-                       operands[0]);
-    case spv::OpImage:
-      return operands[0];
+      return combineColumns(a, b);
+    case spv::OpVectorTimesMatrix:
+    case spv::OpMatrixTimesMatrix:
+    case spv::OpOuterProduct:
+      return multiplyMatrices(a, b, result.parts);
+    case spv::OpTranspose:
+      return transpose(a, result.parts);
+    case spv::OpVectorExtractDynamic:
+      return {a.builder(), {a.builder().choose(clamp(b, 0, static_cast<int>(a.size()) - 1).scalars()[0], a.scalars())}};
     case spv::OpDPdx:
-      return math.derivative(operands[0], kAtRightNeighbor);
+      return derivative(a, kAtRightNeighbor);
     case spv::OpDPdy:
-      return math.derivative(operands[0], kAtLowerNeighbor);
+      return derivative(a, kAtLowerNeighbor);
+    case spv::OpFwidth:
+      return abs(derivative(a, kAtRightNeighbor)) + abs(derivative(a, kAtLowerNeighbor));
+    case spv::OpImage:
+    case spv::OpCopyObject:
+    case spv::OpCopyLogical:
     case spv::OpCompositeConstruct:
-    case spv::OpConstantComposite: {
-      Scalars all;
-      for (const Scalars& part : operands) all.insert(all.end(), part.begin(), part.end());
-      return all;
-    }
+    case spv::OpConstantComposite:
+    case spv::OpSpecConstantComposite:
+      return Value::join(operands);
     default:
       fail("SPIR-V opcode {} is not supported", opcode);
-  }
-}
-
-Scalars lowerLibraryCall(Builder& builder, std::uint32_t function, std::span<const Scalars> operands) {
-  Vectors math(builder);
-  const Scalars& first = operands[0];
-  switch (function) {
-    case GLSLstd450FAbs:
-    case GLSLstd450SAbs:
-      return math.each(Op::Abs, first);
-    case GLSLstd450FMin:
-    case GLSLstd450SMin:
-      return math.each(Op::Min, operands);
-    case GLSLstd450FMax:
-    case GLSLstd450SMax:
-      return math.each(Op::Max, operands);
-    case GLSLstd450FClamp:
-    case GLSLstd450SClamp:
-      return math.each(Op::Min, math.each(Op::Max, first, operands[1]), operands[2]);
-    case GLSLstd450Floor:
-      return math.each(Op::Floor, first);
-    case GLSLstd450Fract:
-      return math.subtract(first, math.each(Op::Floor, first));
-    case GLSLstd450Sqrt:
-      return math.each(Op::Sqrt, first);
-    case GLSLstd450InverseSqrt:
-      return math.inverseSqrt(first);
-    case GLSLstd450FMix:
-      return math.add(math.multiply(first, math.subtract(math.number(1.0f), operands[2])),
-                      math.multiply(operands[1], operands[2]));
-    case GLSLstd450Exp2:
-      return math.map(buildExp2, first);
-    case GLSLstd450Log2:
-      return math.map(buildLog2, first);
-    case GLSLstd450Pow:
-      return math.map(buildExp2, math.multiply(math.map(buildLog2, first), operands[1]));
-    case GLSLstd450Length:
-      return math.each(Op::Sqrt, math.dot(first, first));
-    case GLSLstd450Normalize:
-      return math.multiply(first, math.inverseSqrt(math.dot(first, first)));
-    case GLSLstd450Cross:
-      return math.cross(first, operands[1]);
-    default:
-      fail("function {} of GLSL.std.450 is not supported", function);
   }
 }
 

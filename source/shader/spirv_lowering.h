@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "shader/ir.h"
 #include "shader/spirv_module.h"
@@ -13,7 +14,8 @@ enum class Slice : std::uint8_t {
   Position,
 };
 
-/// Lowers glslang's unoptimised output, inlining all calls. Throws Error for what is not supported.
-Program lowerSpirv(const SpirvModule& module, Slice slice);
+/// Lowers glslang's unoptimised output, inlining all calls. With `features`, the result is for those alone.
+/// Throws Error for what docs/glsl.md does not allow; the message starts with "file:line: " if the SPIR-V has lines.
+Program lowerSpirv(const SpirvModule& module, Slice slice, std::optional<std::uint64_t> features = std::nullopt);
 
 }  // namespace marsh::shader

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "shader/spirv_arithmetic.h"
 #include "shader/spirv_module.h"
+#include "shader/value.h"
 
 namespace marsh::shader {
 
@@ -19,11 +19,14 @@ struct Pointer {
   std::uint32_t offset = 0;
   /// The uniform block or the texture slot.
   std::uint32_t binding = 0;
-  /// Bytes to add to a uniform's offset, where an index is not a constant.
-  std::optional<ValueId> computedOffset{};
+  /// Where an index is not a constant: bytes to add to a uniform's offset, or else the number of one of `choices`.
+  std::optional<ValueId> computed{};
+  /// What may be added to the offset of anything but a uniform.
+  std::vector<std::uint32_t> choices{};
 };
 
 /// Lowers a shader's variables: locals and outputs to the builder's slots, and the rest to loads.
+/// The module has passed checkSubset().
 class Memory {
  public:
   Memory(const SpirvModule& module, Builder& builder, bool instanceIsUniform)
@@ -31,6 +34,7 @@ class Memory {
 
   Pointer allocate(SpirvId type);
   Pointer declare(const SpirvInstruction& variable);
+  /// An index that is out of range is clamped, since lanes that are off the path may hold any.
   Pointer part(Pointer whole, ValueId index);
   Scalars load(const Pointer& pointer);
   void store(const Pointer& pointer, const Scalars& values);
@@ -45,7 +49,8 @@ class Memory {
 
   Pointer declareInput(const SpirvInstruction& variable);
   Pointer declareOutput(const SpirvInstruction& variable);
-  [[nodiscard]] std::uint32_t firstRowOf(const SpirvInstruction& variable, std::uint32_t locationCount) const;
+  ValueId loadScalar(const Pointer& pointer);
+  [[nodiscard]] std::uint32_t firstRowOf(const SpirvInstruction& variable) const;
   [[nodiscard]] std::uint32_t byteOffset(SpirvId type, std::uint32_t part) const;
 
   const SpirvModule& module_;

@@ -1,9 +1,11 @@
+#define SPV_ENABLE_UTILITY_CODE
 #include "shader/spirv_module.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "core/fail.h"
+#include "shader/limits.h"
 
 namespace marsh::shader {
 namespace {
@@ -28,15 +30,30 @@ SpirvInstruction takeInstruction(std::span<const std::uint32_t>& words) {
   return instruction;
 }
 
+std::string readString(std::span<const std::uint32_t> words) {
+  const std::string_view padded(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+  return std::string(padded.substr(0, padded.find('\0')));
+}
+
 }  // namespace
 
 SpirvModule::SpirvModule(std::span<const std::uint32_t> words) {
   if (words.size() < kHeaderWords || words[0] != spv::MagicNumber) fail("not SPIR-V");
   SpirvFunction* function = nullptr;
   SpirvId label = 0;
+  SpirvId file = 0;
+  std::uint32_t line = 0;
   for (words = words.subspan(kHeaderWords); !words.empty();) {
     SpirvInstruction instruction = takeInstruction(words);
-    if (instruction.op == spv::OpFunction) {
+    instruction.file = file;
+    instruction.line = line;
+    if (instruction.type != 0) types_[instruction.result] = instruction.type;
+    if (instruction.op == spv::OpLine) {
+      file = instruction.operands.at(0);
+      line = instruction.operands.at(1);
+    } else if (instruction.op == spv::OpNoLine) {
+      line = 0;
+    } else if (instruction.op == spv::OpFunction) {
       function = &functions_[instruction.result];
       function->returnType = instruction.type;
     } else if (function == nullptr) {
@@ -47,9 +64,19 @@ SpirvModule::SpirvModule(std::span<const std::uint32_t> words) {
       label = instruction.result;
       if (function->entry == 0) function->entry = label;
     } else if (instruction.op != spv::OpFunctionEnd) {
-      function->blocks[label].push_back(std::move(instruction));
+      addToBlock(*function, label, std::move(instruction));
     }
   }
+  if (!functions_.contains(entryPoint_)) fail("the SPIR-V has no main()");
+}
+
+void SpirvModule::addToBlock(SpirvFunction& function, SpirvId label, SpirvInstruction instruction) const {
+  const std::vector<std::uint32_t>& operands = instruction.operands;
+  if (instruction.op == spv::OpPhi) function.phis.push_back(instruction.result);
+  if (instruction.op == spv::OpStore && isGlobal(operands[1]) && global(operands[1]).op == spv::OpConstantComposite) {
+    function.assignedConstants.emplace(operands[0], operands[1]);
+  }
+  function.blocks[label].push_back(std::move(instruction));
 }
 
 void SpirvModule::addGlobal(SpirvInstruction instruction) {
@@ -60,7 +87,11 @@ void SpirvModule::addGlobal(SpirvInstruction instruction) {
       entryPoint_ = operands[1];
       break;
     case spv::OpName:
-      names_[operands[0]] = reinterpret_cast<const char*>(&operands[1]);
+      names_[operands[0]] = readString(std::span(operands).subspan(1));
+      break;
+    case spv::OpString:
+    case spv::OpExtInstImport:
+      names_[instruction.result] = readString(operands);
       break;
     case spv::OpDecorate:
       decorations_[{operands[0], operands[1], kWhole}] = operands.back();
@@ -72,7 +103,29 @@ void SpirvModule::addGlobal(SpirvInstruction instruction) {
       if (instruction.result == 0) break;
       globalIndices_[instruction.result] = globals_.size();
       globals_.push_back(std::move(instruction));
+      if (const SpirvInstruction& added = globals_.back(); added.type == 0)
+        scalarCounts_[added.result] = countScalars(added);
   }
+}
+
+std::uint32_t SpirvModule::countScalars(const SpirvInstruction& type) const {
+  if (type.op == spv::OpTypeBool || type.op == spv::OpTypeInt || type.op == spv::OpTypeFloat) return 1;
+  std::uint64_t count = 0;
+  if (type.op == spv::OpTypeStruct) {
+    for (const SpirvId member : type.operands) count += scalarCount(member);
+  } else if (const std::uint64_t parts = partCount(type.result); parts != 0) {
+    count = parts * scalarCount(type.operands[0]);
+  }
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(count, kMaxVariableScalars + 1));
+}
+
+std::uint32_t SpirvModule::scalarCount(SpirvId type) const {
+  const auto found = scalarCounts_.find(type);
+  return found == scalarCounts_.end() ? 0 : found->second;
+}
+
+std::string SpirvModule::placeOf(const SpirvInstruction& instruction) const {
+  return instruction.line == 0 ? "" : fmt::format("{}:{}: ", nameOf(instruction.file), instruction.line);
 }
 
 std::optional<std::uint32_t> SpirvModule::findDecoration(SpirvId id, spv::Decoration decoration,
@@ -114,10 +167,8 @@ SpirvId SpirvModule::partType(SpirvId type, std::uint32_t part) const {
 std::vector<Type> SpirvModule::scalarTypes(SpirvId type) const {
   const SpirvInstruction& definition = global(type);
   if (definition.op == spv::OpTypeBool) return {Type::Bool};
-  if (definition.op == spv::OpTypeFloat || definition.op == spv::OpTypeInt) {
-    if (definition.operands[0] != 32) fail("only 32-bit numbers are supported");
-    return {definition.op == spv::OpTypeFloat ? Type::Float : Type::Int};
-  }
+  if (definition.op == spv::OpTypeFloat) return {Type::Float};
+  if (definition.op == spv::OpTypeInt) return {Type::Int};
   std::vector<Type> scalars;
   for (std::uint32_t part = 0; part < partCount(type); ++part) {
     const std::vector<Type> inner = scalarTypes(partType(type, part));
@@ -127,9 +178,10 @@ std::vector<Type> SpirvModule::scalarTypes(SpirvId type) const {
 }
 
 std::uint32_t SpirvModule::scalarOffset(SpirvId type, std::uint32_t part) const {
-  std::size_t offset = 0;
-  for (std::uint32_t earlier = 0; earlier < part; ++earlier) offset += scalarTypes(partType(type, earlier)).size();
-  return static_cast<std::uint32_t>(offset);
+  if (global(type).op != spv::OpTypeStruct) return part * scalarCount(partType(type, 0));
+  std::uint32_t offset = 0;
+  for (std::uint32_t earlier = 0; earlier < part; ++earlier) offset += scalarCount(partType(type, earlier));
+  return offset;
 }
 
 bool SpirvModule::isLoaded(SpirvId variable) const {

@@ -202,6 +202,10 @@ class Backend {
   /// What a depth target holds for the far plane. It holds 1 for the near one.
   [[nodiscard]] virtual float getStoredFarDepth() const { return 0.0f; }
 
+  /// Frees all that was made for `program`, which is about to die: another may then take its address. Passes that
+  /// have been executed with it are not affected.
+  virtual void forgetProgram(const ShaderProgram& /*program*/) {}
+
   /// Gives the screen a size that is not empty, and zeros for contents. Called before the screen's first use.
   virtual void resize(Size size, int samples) = 0;
   /// Nothing that `pass` points to is used after this returns.

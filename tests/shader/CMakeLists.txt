@@ -1,5 +1,8 @@
-marshlight_add_tests(shader control_flow_test.cpp)
+marshlight_add_tests(shader built_in_test.cpp cases.cpp control_flow_test.cpp language_test.cpp
+                     ../support/allocations.cpp)
 marshlight_add_shader(shader_tests controlFlow pass_through.vert control_flow.frag)
+marshlight_add_shader(shader_tests cases cases.vert cases.frag)
+marshlight_add_shader(shader_tests solid cases.vert solid.frag)
 
 # What the software driver cannot run must stop the build, with the cause.
 add_test(NAME ShaderCompiler.NamesWhatItCannotCompile

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "core/large_buffer.h"
-#include "software/kernel.h"
+#include "software/interpreted_programs.h"
 
 namespace marsh::shaders {
 extern const ShaderProgram controlFlow;
@@ -22,16 +22,26 @@ struct Block {
   alignas(16) std::array<glm::vec4, 8> table{};
 };
 
-class ControlFlow : public testing::TestWithParam<SimdLevel> {
+class ControlFlow : public testing::TestWithParam<std::tuple<SimdLevel, bool>> {
  protected:
   void SetUp() override {
     try {
-      kernel = &shaders::controlFlow.kernels->stages[chooseSimdTarget(GetParam())]->fragment;
+      simd = chooseSimdTarget(std::get<SimdLevel>(GetParam()));
     } catch (const Error& error) {
       GTEST_SKIP() << error.what();
     }
     for (std::size_t index = 0; index < block.table.size(); ++index) block.table[index].y = 100.0f + index;
     state.uniforms[0] = reinterpret_cast<const std::byte*>(&block);
+    programs.emplace(simd);
+    setFeatures(0);
+  }
+
+  void setFeatures(Features features) {
+    state.features = features;
+    kernel = &shaders::controlFlow.kernels->stages[simd]->fragment;
+    if (!std::get<bool>(GetParam())) return;
+    state.interpreted = &programs->get(shaders::controlFlow, features);
+    kernel = &state.interpreted->stages.fragment;
   }
 
   void runOnRandomInputs(std::uint32_t seed) {
@@ -55,6 +65,8 @@ class ControlFlow : public testing::TestWithParam<SimdLevel> {
 
   alignas(64) float inputs[shader::kSamplePointCount][3][kRowStride] = {};
   Block block;
+  SimdTarget simd = kBaseline;
+  std::optional<InterpretedPrograms> programs;
   const Kernel* kernel = nullptr;
   KernelState state;
   Batch batch;
@@ -92,7 +104,7 @@ TEST_P(ControlFlow, FeaturesChooseWhatIsReadAndDone) {
   EXPECT_EQ(kernel->probe(state).inputs[shader::kAtPixel], 0b011u);
   EXPECT_FALSE(kernel->probe(state).discards);
 
-  state.features = kAddsZ | kDiscards;
+  setFeatures(kAddsZ | kDiscards);
   EXPECT_EQ(kernel->probe(state).inputs[shader::kAtPixel], 0b111u);
   EXPECT_EQ(kernel->probe(state).inputs[shader::kAtRightNeighbor], 0b011u);
   EXPECT_TRUE(kernel->probe(state).discards);
@@ -104,8 +116,13 @@ TEST_P(ControlFlow, FeaturesChooseWhatIsReadAndDone) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Kernels, ControlFlow, testing::Values(SimdLevel::Baseline, SimdLevel::Avx2, SimdLevel::Avx512),
-                         [](const auto& instance) { return std::string(toString(instance.param)); });
+INSTANTIATE_TEST_SUITE_P(Kernels, ControlFlow,
+                         testing::Combine(testing::Values(SimdLevel::Baseline, SimdLevel::Avx2, SimdLevel::Avx512),
+                                          testing::Bool()),
+                         [](const auto& instance) {
+                           return std::string(toString(std::get<SimdLevel>(instance.param))) +
+                                  (std::get<bool>(instance.param) ? "Interpreted" : "");
+                         });
 
 }  // namespace
 }  // namespace marsh::software
