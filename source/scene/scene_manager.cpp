@@ -97,8 +97,10 @@ Ref<LightNode> SceneManager::addLight(const Light& light) {
 
 void SceneManager::advance(double seconds) {
   checkNotNegative("SceneManager::advance: the step", static_cast<float>(seconds));
+  UpdateList& updates = state_->contents.getUpdates();
+  if (updates.isRunning()) fail("SceneManager::advance: the scene is already being advanced");
   state_->time += seconds;
-  state_->contents.getUpdates().run(static_cast<float>(seconds));
+  updates.run(static_cast<float>(seconds));
   state_->contents.correctResponses();
   state_->contents.freeDeadMeshes();
 }

@@ -1,8 +1,5 @@
 #include "scene/update_list.h"
 
-#include <utility>
-
-#include "core/fail.h"
 #include "core/scope_exit.h"
 
 namespace marsh {
@@ -19,7 +16,7 @@ void UpdateList::remove(const Node& node) {
 }
 
 void UpdateList::run(float seconds) {
-  if (std::exchange(running_, true)) fail("SceneManager::advance: the scene is already being advanced");
+  running_ = true;
   const ScopeExit stop([this] { running_ = false; });
   closeHoles();
   const std::size_t count = nodes_.size();

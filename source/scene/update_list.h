@@ -11,8 +11,9 @@ class UpdateList {
  public:
   void add(Node& node);
   void remove(const Node& node);
-  /// Nodes that are added meanwhile wait for the next run. Throws Error if it is called from an update.
+  /// Nodes that are added meanwhile wait for the next run.
   void run(float seconds);
+  [[nodiscard]] bool isRunning() const { return running_; }
 
  private:
   void closeHoles();
