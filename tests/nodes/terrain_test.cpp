@@ -1,3 +1,4 @@
+#include <marshlight/scene/first_person_camera.h>
 #include <marshlight/scene/terrain_node.h>
 
 #include <numbers>
@@ -162,6 +163,23 @@ TEST_F(Terrain, OffersTheSurfaceThatItsHeightsDescribe) {
   });
   EXPECT_EQ(triangles, 2 * 139 * 69);
   terrain->visitMeshes([&](const MeshPlacement& tile) { EXPECT_EQ(&tile.mesh, tiles.at(tile.instance)); });
+}
+
+TEST_F(Terrain, IsPickedAndWalkedOn) {
+  const auto terrain = scene.add(TerrainNode::create(makeMap({201, 201}, getHill)));
+  const RayHit hit = scene.pick({{50.5f, 99, -20}, {0, -1, 0}}).value();
+  EXPECT_NEAR(hit.point.y, terrain->getHeight(50.5f, -20).value(), 1e-4f);
+  EXPECT_TRUE(isClose({hit.texCoord, 0}, {0.7525f, 0.4f, 0}));
+
+  const auto camera = scene.add(FirstPersonCamera::create({.speed = 10}));
+  camera->setPosition({3, 6, 40});
+  const auto body = scene.addCollisionResponse(camera, {.offset = {0, -0.7f, 0}});
+  camera->handleEvent({.type = EventType::KeyDown, .scancode = Scancode::W});
+  for (int frame = 0; frame < 180; ++frame) scene.advance(1.0 / 30);
+  const glm::vec3 end = camera->getPosition();
+  EXPECT_TRUE(body->isOnGround());
+  EXPECT_NEAR(end.z, -20, 1.5f);
+  EXPECT_NEAR(end.y, terrain->getHeight(end.x, end.z).value() + 1.6f, 0.05f);
 }
 
 TEST_F(Terrain, ReadsAndSmoothsAnImage) {

@@ -21,11 +21,7 @@ void forEachSample(const SampleGrid& grid, const Visit& visit) {
 Ref<Mesh> createPatchMesh(const HeightField& field, const ChosenPatch& patch) {
   MeshData data = triangulate(field, patch.grid, patch.coarseSides);
   data.normals.reserve(data.positions.size());
-  data.texCoords.reserve(data.positions.size());
-  forEachSample(patch.grid, [&](glm::ivec2 sample) {
-    data.normals.push_back(field.getNormal(sample));
-    data.texCoords.push_back(glm::vec2(sample) / glm::vec2(field.getLastSample()));
-  });
+  forEachSample(patch.grid, [&](glm::ivec2 sample) { data.normals.push_back(field.getNormal(sample)); });
   return Mesh::create(std::move(data));
 }
 
@@ -34,8 +30,13 @@ Ref<Mesh> createPatchMesh(const HeightField& field, const ChosenPatch& patch) {
 MeshData triangulate(const HeightField& field, const SampleGrid& grid, unsigned coarseSides) {
   const glm::ivec2 cells = grid.countCells();
   MeshData data;
-  data.positions.reserve(static_cast<std::size_t>(cells.x + 1) * (cells.y + 1));
-  forEachSample(grid, [&](glm::ivec2 sample) { data.positions.push_back(field.getPosition(sample)); });
+  const std::size_t vertexCount = static_cast<std::size_t>(cells.x + 1) * (cells.y + 1);
+  data.positions.reserve(vertexCount);
+  data.texCoords.reserve(vertexCount);
+  forEachSample(grid, [&](glm::ivec2 sample) {
+    data.positions.push_back(field.getPosition(sample));
+    data.texCoords.push_back(glm::vec2(sample) / glm::vec2(field.getLastSample()));
+  });
 
   // An odd vertex on a coarse side gives way to the one before it. The last stays: the neighbour ends there too.
   const auto isOnCoarseSide = [&](int axis, int place) {

@@ -6,7 +6,7 @@
 
 namespace marsh {
 
-/// The positions and indices of a part of a height field. Along `coarseSides`, every second vertex is left out.
+/// A part of a height field, without normals. Along `coarseSides`, every second vertex is left out.
 MeshData triangulate(const HeightField& field, const SampleGrid& grid, unsigned coarseSides = 0);
 
 /// Makes the meshes of patches as views need them, and keeps those that were drawn lately.
