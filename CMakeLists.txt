@@ -49,13 +49,15 @@ target_include_directories(marshlight_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_
 target_link_libraries(marshlight_engine PUBLIC glm::glm PRIVATE $<BUILD_INTERFACE:marshlight_internal>
                       fmt::fmt Threads::Threads)
 
+include(cmake/BuiltInShaders.cmake)
+include(cmake/GlslLibraries.cmake)
 include(cmake/HostPrograms.cmake)
 include(cmake/MarshlightShaders.cmake)
 include(cmake/windows/Programs.cmake)
 
-foreach(folder IN ITEMS source/core source/io source/assets source/shader source/video media drivers/null
-                        drivers/opengl drivers/software drivers/vulkan source/scene source/device devices
-                        source/factory)
+foreach(folder IN ITEMS source/core source/io source/assets source/shader source/shader/user source/video media
+                        drivers/null drivers/opengl drivers/software drivers/vulkan source/scene source/device
+                        devices source/factory)
   add_subdirectory(${folder})
 endforeach()
 

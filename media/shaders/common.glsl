@@ -3,7 +3,10 @@
 
 layout(std140, set = 0, binding = kViewBlock) uniform ViewBlock { ViewUniforms view; };
 layout(std140, set = 0, binding = kMaterialBlock) uniform MaterialBlock { MaterialUniforms material; };
-layout(std140, set = 0, binding = kExtendedBlock) uniform ExtendedBlock { ExtendedUniforms extended; };
+#ifndef USER_PARAMETERS
+#define USER_PARAMETERS
+#endif
+layout(std140, set = 0, binding = kExtendedBlock) uniform ExtendedBlock { ExtendedUniforms extended; USER_PARAMETERS };
 layout(set = 0, binding = kPassDataBinding) uniform samplerBuffer passData;
 
 layout(constant_id = kBaseColorMapBit) const bool hasBaseColorMap = false;

@@ -1,56 +1,18 @@
-// The build's shader compiler: writes the C++ file that defines one ShaderProgram.
+// The build's shader compiler: writes the C++ for one built-in program or one user's shader.
 
-#include <fmt/format.h>
-
+#include <cctype>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <iterator>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "core/fail.h"
-#include "shader/kernel_emitter.h"
-#include "shader/spirv_lowering.h"
+#include "shader/user/cpp_writer.h"
 
 namespace marsh::shader {
 namespace {
-
-constexpr std::string_view kFileTemplate = R"file(// Generated from GLSL. Do not edit.
-#include "software/kernel.h"
-#include "video/shader_program.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "{name}.cpp"
-#include <hwy/foreach_target.h>
-
-#include "software/kernel-inl.h"
-
-HWY_BEFORE_NAMESPACE();
-namespace marsh::software::HWY_NAMESPACE {{
-namespace {{
-{kernels}
-constexpr StageKernels kStages = {{position, vertex, fragment}};
-}}
-}}
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace marsh::software {{
-constexpr ProgramKernels kKernels = {{MARSHLIGHT_FOR_EACH_SIMD_TARGET(kStages)}};
-}}
-
-namespace marsh::shaders {{
-constexpr std::initializer_list<ShaderBinding> kBlocks = {{{blocks}}};
-constexpr std::initializer_list<ShaderBinding> kTextures = {{{textures}}};
-constexpr std::uint32_t kVertexSpirv[] = {{{vertexSpirv}}};
-constexpr std::uint32_t kFragmentSpirv[] = {{{fragmentSpirv}}};
-extern constinit const ShaderProgram {name}{{
-    "{name}", R"glsl({vertexGlsl})glsl", R"glsl({fragmentGlsl})glsl", kBlocks, kTextures, &software::kKernels,
-    kVertexSpirv, kFragmentSpirv, {vertexInputs}}};
-}}
-#endif
-)file";
 
 std::string readFile(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
@@ -58,65 +20,84 @@ std::string readFile(const std::string& path) {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
-std::vector<std::uint32_t> readWords(const std::string& path) {
-  const std::string bytes = readFile(path);
-  std::vector<std::uint32_t> words(bytes.size() / 4);
-  std::memcpy(words.data(), bytes.data(), words.size() * 4);
-  return words;
+void writeFile(const std::string& path, const std::string& text) {
+  std::ofstream file(path, std::ios::binary);
+  if (!(file << text).flush()) fail("cannot write {}", path);
 }
 
-std::uint32_t maskInputLocations(const SpirvModule& module) {
-  std::uint32_t mask = 0;
-  for (const SpirvInstruction& variable : module.globals()) {
-    if (variable.op != spv::OpVariable || variable.operands[0] != spv::StorageClassInput) continue;
-    if (const auto location = module.findDecoration(variable.result, spv::DecorationLocation)) mask |= 1U << *location;
-  }
-  return mask;
+std::string nameFile(const std::string& path) {
+  return std::filesystem::path(path).filename().string();
 }
 
-std::string listBindings(const SpirvModule& vertex, const SpirvModule& fragment, spv::StorageClass storage) {
-  std::set<std::string> entries;
-  for (const SpirvModule* module : {&vertex, &fragment}) {
-    for (const auto& [name, binding] : module->bindings(storage)) {
-      entries.insert(fmt::format("{{\"{}\", {}}}", name, binding));
-    }
-  }
-  return fmt::format("{}", fmt::join(entries, ", "));
+CompiledStage readStage(const std::string& stem) {
+  const std::string bytes = readFile(stem + ".spv");
+  CompiledStage stage{std::vector<std::uint32_t>(bytes.size() / 4), {}};
+  std::memcpy(stage.spirv.data(), bytes.data(), stage.spirv.size() * 4);
+  if (std::filesystem::exists(stem + ".glsl")) stage.glsl = readFile(stem + ".glsl");
+  return stage;
 }
 
 /// Reads STEM.vert.spv, STEM.frag.spv, STEM.vert.glsl and STEM.frag.glsl, and writes STEM.cpp.
-void compile(const std::string& name, const std::string& stem) {
-  const std::vector<std::uint32_t> vertexWords = readWords(stem + ".vert.spv");
-  const std::vector<std::uint32_t> fragmentWords = readWords(stem + ".frag.spv");
-  const SpirvModule vertex(vertexWords);
-  const SpirvModule fragment(fragmentWords);
-  const std::string kernels = emitKernel(lowerSpirv(vertex, Slice::Position), "position") +
-                              emitKernel(lowerSpirv(vertex, Slice::Whole), "vertex") +
-                              emitKernel(lowerSpirv(fragment, Slice::Whole), "fragment");
-  std::ofstream file(stem + ".cpp", std::ios::binary);
-  file << fmt::format(kFileTemplate, fmt::arg("name", name), fmt::arg("kernels", kernels),
-                      fmt::arg("blocks", listBindings(vertex, fragment, spv::StorageClassUniform)),
-                      fmt::arg("textures", listBindings(vertex, fragment, spv::StorageClassUniformConstant)),
-                      fmt::arg("vertexSpirv", fmt::to_string(fmt::join(vertexWords, ","))),
-                      fmt::arg("fragmentSpirv", fmt::to_string(fmt::join(fragmentWords, ","))),
-                      fmt::arg("vertexInputs", maskInputLocations(vertex)),
-                      fmt::arg("vertexGlsl", readFile(stem + ".vert.glsl")),
-                      fmt::arg("fragmentGlsl", readFile(stem + ".frag.glsl")));
-  if (!file.flush()) fail("cannot write {}.cpp", stem);
+void compileBuiltIn(const std::string& name, const std::string& stem) {
+  const std::string path = stem + ".cpp";
+  writeFile(path, writeBuiltInProgram(nameFile(path), name, readStage(stem + ".vert"), readStage(stem + ".frag")));
+}
+
+/// "old_film.glsl" gives "createOldFilmShader".
+std::string nameFunction(const std::string& path) {
+  std::string name = "create";
+  bool startsWord = true;
+  for (const unsigned char letter : std::filesystem::path(path).stem().string()) {
+    if (std::isalnum(letter)) name += static_cast<char>(startsWord ? std::toupper(letter) : letter);
+    startsWord = !std::isalnum(letter);
+  }
+  return name + "Shader";
+}
+
+std::string escapeForMake(const std::string& path) {
+  std::string escaped;
+  for (const char letter : path) {
+    if (letter == ' ' || letter == '#') escaped += '\\';
+    if (letter == '$') escaped += '$';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+/// Writes STEM.cpp, STEM.h, and the files that were read to STEM.d.
+void compileUser(const std::string& source, const std::string& stem, const std::string& space) {
+  std::string rule = escapeForMake(stem + ".cpp") + ":";
+  const auto read = [&](const std::string& path) {
+    rule += " " + escapeForMake(path);
+    return readFile(path);
+  };
+  UserShader shader = compileUserShader(source, read(source), read);
+  shader.declared.name = nameFile(source);
+  const std::string function = nameFunction(source);
+  writeFile(stem + ".cpp", writeShaderSource(nameFile(stem + ".cpp"), space, function, shader));
+  writeFile(stem + ".h", writeShaderHeader(space, function));
+  writeFile(stem + ".d", rule + "\n");
 }
 
 }  // namespace
 }  // namespace marsh::shader
 
 int main(int argc, char** argv) {
-  if (argc != 3) {
-    std::fputs("usage: marshlight_shaderc NAME STEM\n", stderr);
+  const bool isUser = (argc == 4 || argc == 5) && std::string_view(argv[1]) == "--user";
+  if (!isUser && argc != 3) {
+    std::fputs("usage: marshlight_shaderc NAME STEM\n       marshlight_shaderc --user FILE STEM [NAMESPACE]\n", stderr);
     return 2;
   }
   try {
-    marsh::shader::compile(argv[1], argv[2]);
+    if (isUser) {
+      marsh::shader::compileUser(argv[2], argv[3], argc == 5 ? argv[4] : "");
+    } else {
+      marsh::shader::compileBuiltIn(argv[1], argv[2]);
+    }
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "shader %s: %s\n", argv[1], error.what());
+    // A user's error starts with its file and line, where an editor looks for them.
+    if (!isUser) std::fprintf(stderr, "shader %s: ", argv[1]);
+    std::fprintf(stderr, "%s\n", error.what());
     return 1;
   }
   return 0;

@@ -1,5 +1,7 @@
 #include "video/draw_queue.h"
 
+#include <algorithm>
+
 #include "core/scope_exit.h"
 #include "video/pass_builder.h"
 #include "video/view_setup.h"
@@ -44,6 +46,16 @@ class InstanceWriter {
 
 }  // namespace
 
+std::uint64_t DrawQueue::Extension::hash() const {
+  std::uint64_t hash = engine.hash();
+  for (const std::uint32_t word : parameters) hash = mixHash(hash, word);
+  return hash;
+}
+
+bool DrawQueue::Extension::operator==(const Extension& other) const {
+  return engine == other.engine && std::ranges::equal(parameters, other.parameters);
+}
+
 std::uint64_t DrawQueue::Batch::hash() const {
   std::uint64_t textures = extended;
   for (const TextureBinding& binding : draw.textures) textures = std::rotl(textures, 13) + binding.texture.index;
@@ -60,9 +72,10 @@ void DrawQueue::add(const DrawSetup& setup, const Instances& instances, const gl
                     const glm::vec3& axis) {
   // Room for the tallies comes first, so that no batch is left without them when memory runs out.
   tallies_.resize(2 * batches_.getValues().size() + 2);
-  const std::uint32_t batch = batches_.add({setup.draw, materials_.add({setup.material}),
-                                            setup.extended ? extensions_.add({*setup.extended}) : kNone, setup.topology,
-                                            needsBackFacesFirst(setup), setup.primitiveCount});
+  const std::uint32_t batch =
+      batches_.add({setup.draw, materials_.add({setup.material}),
+                    setup.extended ? extensions_.add({{*setup.extended}, setup.parameters}) : kNone, setup.topology,
+                    needsBackFacesFirst(setup), setup.primitiveCount});
   // Skies have no depth, and so keep their order.
   const InstanceList::Ordering ordering{setup.bounds.getCenter(), origin,
                                         setup.layer == Layer::Sky ? glm::vec3(0.0f) : axis};
@@ -104,7 +117,9 @@ void DrawQueue::bind(const Destination& destination) {
   ranges_.clear();
   for (const auto& block : materials_.getValues()) ranges_.push_back(pass.addUniforms(block.uniforms));
   const std::size_t firstExtended = ranges_.size();
-  for (const auto& block : extensions_.getValues()) ranges_.push_back(pass.addUniforms(block.uniforms));
+  for (const auto& [engine, parameters] : extensions_.getValues()) {
+    ranges_.push_back(pass.addUniforms(engine.uniforms, parameters));
+  }
 
   for (Batch& batch : batches_.getValues()) {
     Draw& draw = batch.draw;

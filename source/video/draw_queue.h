@@ -55,6 +55,15 @@ class DrawQueue {
     Uniforms uniforms;
   };
 
+  /// The third block of uniforms.
+  struct Extension {
+    [[nodiscard]] std::uint64_t hash() const;
+    bool operator==(const Extension& other) const;
+
+    Block<shaders::ExtendedUniforms> engine;
+    std::span<const std::uint32_t> parameters;
+  };
+
   /// Instances that one draw can hold, or two if some of them mirror. The first three members tell batches apart.
   struct Batch {
     [[nodiscard]] std::uint64_t hash() const;
@@ -85,7 +94,7 @@ class DrawQueue {
   void count(FrameStatistics& statistics);
 
   Interner<Block<shaders::MaterialUniforms>> materials_;
-  Interner<Block<shaders::ExtendedUniforms>> extensions_;
+  Interner<Extension> extensions_;
   Interner<Batch> batches_;
   std::vector<Tally> tallies_;
   std::array<InstanceList, kLayerCount> layers_;

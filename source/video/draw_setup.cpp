@@ -4,8 +4,10 @@
 
 #include "core/fail.h"
 #include "core/finite.h"
+#include "shaders/user_interface.h"
 #include "video/builtin_shaders.h"
 #include "video/resource_cache.h"
+#include "video/shader_setup.h"
 #include "video/view_setup.h"
 
 namespace marsh {
@@ -51,6 +53,7 @@ class DrawBuilder {
   DrawBuilder(const DrawRequest& request, const ViewSetup& view, ResourceCache& resources, DrawSetup& setup)
       : mesh_(request.mesh.getData()),
         material_(request.material),
+        shading_(material_.getShader() ? findUserShading(material_) : material_.shading),
         options_(request.options),
         view_(view),
         resources_(resources),
@@ -61,27 +64,12 @@ class DrawBuilder {
   }
 
   void buildPicture() {
-    addBaseColor();
-    addLayer();
-    enable(kFogBit, view_.hasFog && material_.depthMode == DepthMode::Normal);
-    if (material_.shading != Shading::Pbr) addClassicMaps();
-    if (material_.shading == Shading::Unlit || (!isSurface() && mesh_.normals.empty())) {
-      pipeline_.program = &unlit;
-      // glTF adds the emissive colour to points and lines that cannot be lit. The unlit shader has no map to mask it.
-      if (material_.shading == Shading::Unlit || material_.emissiveMap.texture) setup_.material.emissive = {};
-      if (has(kSphereMapBit)) addNormals();
-      return;
-    }
-    pipeline_.program = &classic;
-    const bool receivesShadows = material_.receivesShadows && material_.depthMode == DepthMode::Normal;
-    pipeline_.features |= view_.features & ~featureIf(!receivesShadows, kShadowsBit);
-    if (material_.shading == Shading::Pbr) addPbr();
-    if (material_.shading != Shading::Lambert && material_.emissive != glm::vec3(0.0f)) {
-      addMap(material_.emissiveMap, TextureFormat::Srgb8, kEmissiveSlot, kEmissiveMapBit);
-    }
-    enable(kHighlightBit, material_.shading == Shading::BlinnPhong && material_.specular != glm::vec3(0.0f));
-    addNormalMap();
+    addShading();
+    if (!material_.getShader()) return;
     addNormals();
+    enable(kCannotBeLitBit, pipeline_.program == &unlit);
+    pipeline_.features |= findAttributeFeatures(material_.getShader()->getInterface(), mesh_);
+    addShaderInputs(material_, resources_, setup_);
   }
 
   /// Returns false if nothing would be drawn.
@@ -91,12 +79,16 @@ class DrawBuilder {
     pipeline_.hasExtras = pipeline_.hasExtras || has(kWritesIdBit);
     // A surface stops light from either side.
     if (facts == 0) pipeline_.cullBackFaces = false;
+    if (material_.alphaMode == AlphaMode::Blend) setup_.material.alphaCutoff = kSolidAlpha;
+    if (material_.getShader()) {
+      addUserFacts();
+      return true;
+    }
     if (has(kWritesNormalBit)) {
       addNormalMap();
       addNormals();
     }
     if (material_.alphaMode == AlphaMode::Opaque) return true;
-    if (material_.alphaMode == AlphaMode::Blend) setup_.material.alphaCutoff = kSolidAlpha;
     if (!material_.baseColorMap.texture && mesh_.colors.empty() && options_.colors.empty()) {
       return material_.baseColor.a >= setup_.material.alphaCutoff;
     }
@@ -110,6 +102,41 @@ class DrawBuilder {
   [[nodiscard]] bool has(int bit) const { return hasFeature(pipeline_.features, bit); }
   void enable(int bit, bool present = true) { pipeline_.features |= featureIf(present, bit); }
   TextureBinding& slot(int index) { return setup_.draw.textures[static_cast<std::size_t>(index)]; }
+
+  void addShading() {
+    addBaseColor();
+    addLayer();
+    enable(kFogBit, view_.hasFog && material_.depthMode == DepthMode::Normal);
+    if (shading_ != Shading::Pbr) addClassicMaps();
+    if (shading_ == Shading::Unlit || (!isSurface() && mesh_.normals.empty())) {
+      pipeline_.program = &unlit;
+      // glTF adds the emissive colour to points and lines that cannot be lit. The unlit shader has no map to mask it.
+      if (shading_ == Shading::Unlit || material_.emissiveMap.texture) setup_.material.emissive = {};
+      if (has(kSphereMapBit)) addNormals();
+      return;
+    }
+    pipeline_.program = &classic;
+    const bool receivesShadows = material_.receivesShadows && material_.depthMode == DepthMode::Normal;
+    pipeline_.features |= view_.features & ~featureIf(!receivesShadows, kShadowsBit);
+    if (shading_ == Shading::Pbr) addPbr();
+    if (shading_ != Shading::Lambert && material_.emissive != glm::vec3(0.0f)) {
+      addMap(material_.emissiveMap, TextureFormat::Srgb8, kEmissiveSlot, kEmissiveMapBit);
+    }
+    enable(kHighlightBit, shading_ == Shading::BlinnPhong && material_.specular != glm::vec3(0.0f));
+    addNormalMap();
+    addNormals();
+  }
+
+  /// A user's function may read all that the picture has, so this is that draw without its light and blending.
+  void addUserFacts() {
+    buildPicture();
+    pipeline_.program = &resources_.getPrograms(*material_.getShader()).facts;
+    pipeline_.features &= ~(view_.features | featureIf(true, kFogBit) | featureIf(true, kAlphaBlendBit));
+    pipeline_.blend = BlendMode::Replace;
+    pipeline_.depthWrite = true;
+    setup_.layer = Layer::Opaque;
+    enable(kAlphaMaskBit, material_.alphaMode != AlphaMode::Opaque);
+  }
 
   void addShape(const DrawRequest& request) {
     const bool edges = material_.wireframe && mesh_.topology == Topology::Triangles;
@@ -184,7 +211,7 @@ class DrawBuilder {
   [[nodiscard]] bool hasTangents() const { return !mesh_.normals.empty() && !mesh_.tangents.empty(); }
 
   void addNormalMap() {
-    if (material_.shading != Shading::Pbr && material_.shading != Shading::BlinnPhong) return;
+    if (shading_ != Shading::Pbr && shading_ != Shading::BlinnPhong) return;
     if (isSurface() || hasTangents()) addMap(material_.normalMap, TextureFormat::Unorm8, kNormalSlot, kNormalMapBit);
   }
 
@@ -228,21 +255,13 @@ class DrawBuilder {
 
   const MeshData& mesh_;
   const Material& material_;
+  Shading shading_;
   const DrawOptions& options_;
   const ViewSetup& view_;
   ResourceCache& resources_;
   DrawSetup& setup_;
   PipelineState& pipeline_;
 };
-
-DrawSetup setUpScreenFill(Layer layer, ResourceCache& resources) {
-  DrawSetup setup;
-  setup.draw.pipeline = {.program = &backdrop, .cullBackFaces = false, .depthWrite = false};
-  setup.draw.geometry = resources.getScreenTriangle();
-  setup.layer = layer;
-  setup.bounds.add(glm::vec3(0.0f));
-  return setup;
-}
 
 }  // namespace
 
@@ -262,6 +281,15 @@ std::optional<DrawSetup> setUpFactsDraw(const DrawRequest& request, Features fac
   if (request.material.depthMode != DepthMode::Normal || request.material.alphaMode == AlphaMode::Additive)
     return setup;
   if (!DrawBuilder(request, view, resources, setup.emplace()).buildFacts(facts)) setup.reset();
+  return setup;
+}
+
+DrawSetup setUpScreenFill(Layer layer, ResourceCache& resources) {
+  DrawSetup setup;
+  setup.draw.pipeline = {.program = &backdrop, .cullBackFaces = false, .depthWrite = false};
+  setup.draw.geometry = resources.getScreenTriangle();
+  setup.layer = layer;
+  setup.bounds.add(glm::vec3(0.0f));
   return setup;
 }
 

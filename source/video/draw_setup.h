@@ -22,6 +22,8 @@ struct DrawSetup {
   Draw draw;
   shaders::MaterialUniforms material{};
   std::optional<shaders::ExtendedUniforms> extended;
+  /// A user's shader has these after `extended`. The ResourceCache keeps them.
+  std::span<const std::uint32_t> parameters;
   Layer layer = Layer::Opaque;
   Topology topology = Topology::Triangles;
   /// 0 for the engine's own draws, which statistics leave out.
@@ -47,6 +49,8 @@ DrawSetup setUpDraw(const DrawRequest& request, const ViewSetup& view, ResourceC
 std::optional<DrawSetup> setUpFactsDraw(const DrawRequest& request, Features facts, const ViewSetup& view,
                                         ResourceCache& resources);
 
+/// Covers the viewport at the far plane.
+DrawSetup setUpScreenFill(Layer layer, ResourceCache& resources);
 /// Clears the viewport's colour and depth.
 DrawSetup setUpBackground(Color color, ResourceCache& resources);
 /// Shows the view's environment, at this strength, where nothing else is.

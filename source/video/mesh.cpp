@@ -78,16 +78,22 @@ Box validate(const char* call, const MeshData& data) {
 
 }  // namespace
 
-Ref<Mesh> Mesh::create(MeshData data) {
-  return {new Mesh(std::move(data))};
+Ref<Mesh> Mesh::create(MeshData data, float margin) {
+  if (!std::isfinite(margin) || margin < 0.0f) fail("Mesh::create: the margin must be 0 or more, not {}", margin);
+  return {new Mesh(std::move(data), margin)};
 }
 
-Mesh::Mesh(MeshData data) : data_(std::move(data)), bounds_(validate("Mesh::create", data_)) {
+Mesh::Mesh(MeshData data, float margin)
+    : data_(std::move(data)), margin_(margin), bounds_(widen(validate("Mesh::create", data_))) {
   prepareToPose();
 }
 
+Box Mesh::widen(const Box& box) const {
+  return {box.min - margin_, box.max + margin_};
+}
+
 void Mesh::update(const MeshData& data) {
-  const Box bounds = validate("Mesh::update", data);
+  const Box bounds = widen(validate("Mesh::update", data));
   ++revision_;
   try {
     data_ = data;

@@ -66,7 +66,7 @@ Box Mesh::getBounds(const Pose& pose) const {
   for (std::size_t joint = 0; joint < jointBounds_.size(); ++joint) {
     bounds.add(morphed(jointBounds_[joint]).transformed(pose.joints[joint]));
   }
-  return bounds;
+  return widen(bounds);
 }
 
 void Mesh::computePositions(const Pose& pose, std::vector<glm::vec3>& positions) const {

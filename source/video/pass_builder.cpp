@@ -1,7 +1,6 @@
 #include "video/pass_builder.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace marsh {
 
@@ -35,10 +34,11 @@ void PassBuilder::execute(Backend& backend, bool keepDepth) {
   clear_.reset();
 }
 
-UniformRange PassBuilder::addUniformBytes(std::span<const std::byte> bytes) {
-  const UniformRange range{static_cast<std::uint32_t>(uniforms_.size()), static_cast<std::uint32_t>(bytes.size())};
-  const std::size_t padded = (bytes.size() + kUniformAlignment - 1) / kUniformAlignment * kUniformAlignment;
-  std::memcpy(uniforms_.append(padded), bytes.data(), bytes.size());
+UniformRange PassBuilder::addUniformBytes(std::span<const std::byte> bytes, std::span<const std::byte> tail) {
+  const UniformRange range{static_cast<std::uint32_t>(uniforms_.size()),
+                           static_cast<std::uint32_t>(bytes.size() + tail.size())};
+  const std::size_t padded = (range.size + kUniformAlignment - 1) / kUniformAlignment * kUniformAlignment;
+  std::ranges::copy(tail, std::ranges::copy(bytes, uniforms_.append(padded)).out);
   return range;
 }
 

@@ -21,8 +21,8 @@ class PassBuilder {
   [[nodiscard]] std::uint64_t getGeneration() const { return generation_; }
 
   template <class Block>
-  UniformRange addUniforms(const Block& block) {
-    return addUniformBytes(std::as_bytes(std::span(&block, 1)));
+  UniformRange addUniforms(const Block& block, std::span<const std::uint32_t> tail = {}) {
+    return addUniformBytes(std::as_bytes(std::span(&block, 1)), std::as_bytes(tail));
   }
   AppendBuffer<glm::mat4x3>& getInstances() { return instances_; }
   /// Room for the extras of the last `count` instances.
@@ -34,7 +34,7 @@ class PassBuilder {
   void execute(Backend& backend, bool keepDepth);
 
  private:
-  UniformRange addUniformBytes(std::span<const std::byte> bytes);
+  UniformRange addUniformBytes(std::span<const std::byte> bytes, std::span<const std::byte> tail);
   void dropDraws();
 
   TextureHandle target_;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "video/backend.h"
+#include "video/shader_programs.h"
 
 namespace marsh {
 
@@ -31,6 +32,8 @@ struct ResourceCopy {
   GeometryCopy edges{};
   TextureCopy color{};
   TextureCopy data{};
+  /// They live until the backend has forgotten them.
+  std::shared_ptr<const ShaderPrograms> programs{};
 };
 
 /// The copies that a driver has yet to free. Resources may die on any thread, and after the driver.

@@ -95,14 +95,31 @@ TextureBinding ResourceCache::getSpecularAlbedo() {
   return getTable(specularAlbedo_, kSpecularAlbedoSize, kBakedLighting.specularAlbedo);
 }
 
+TextureBinding ResourceCache::getWhite() {
+  constexpr std::array<char16_t, 4> kTexel{0xffff, 0xffff, 0xffff, 0xffff};
+  return getTable(white_, {1, 1}, kTexel);
+}
+
+const ShaderPrograms& ResourceCache::getPrograms(const Shader& shader) {
+  // Those that were compiled ahead have no owner, and last for ever.
+  if (shader.programs_.use_count() > 0) Residency::copyOf(shader, released_).programs = shader.programs_;
+  return *shader.programs_;
+}
+
 void ResourceCache::collect() {
+  parameters_.clear();
   released_->takeAll(collected_);
   for (const ResourceCopy& copy : collected_) {
     if (copy.geometry.handle) backend_.destroyGeometry(copy.geometry.handle);
     if (copy.edges.handle) backend_.destroyGeometry(copy.edges.handle);
     if (copy.color.handle) backend_.destroyTexture(copy.color.handle);
     if (copy.data.handle) backend_.destroyTexture(copy.data.handle);
+    if (copy.programs) {
+      backend_.forgetProgram(copy.programs->color);
+      backend_.forgetProgram(copy.programs->facts);
+    }
   }
+  collected_.clear();
 }
 
 void ResourceCache::endFrame() {

@@ -11,6 +11,7 @@
 #include "video/backend.h"
 #include "video/environment/environment_data.h"
 #include "video/mesh_upload.h"
+#include "video/parameter_store.h"
 #include "video/residency.h"
 
 namespace marsh {
@@ -33,6 +34,13 @@ class ResourceCache {
   TextureBinding getBinding(const TextureMap& map, TextureFormat format);
   TextureHandle getTarget(const Texture& target);
   TextureBinding getSpecularAlbedo();
+  TextureBinding getWhite();
+
+  /// What these two return lasts until `collect`, even if the shader dies.
+  const ShaderPrograms& getPrograms(const Shader& shader);
+  std::span<const std::uint32_t> keepParameters(std::span<const std::uint32_t> words) {
+    return parameters_.keep(words);
+  }
 
   /// In these, null is the built-in studio.
   EnvironmentLighting getLighting(const Environment* environment);
@@ -59,6 +67,7 @@ class ResourceCache {
   std::shared_ptr<ReleaseQueue> released_ = std::make_shared<ReleaseQueue>();
   std::vector<ResourceCopy> collected_;
   MeshPacker packer_;
+  ParameterStore parameters_;
   /// A mesh that changes between two draws of a frame leaves its old geometry here until the frame ends. Then that is a
   /// spare for one frame.
   std::vector<GeometryHandle> superseded_;
@@ -68,6 +77,7 @@ class ResourceCache {
   GeometryHandle screenTriangle_;
   TextureHandle studio_;
   TextureHandle specularAlbedo_;
+  TextureHandle white_;
 };
 
 }  // namespace marsh

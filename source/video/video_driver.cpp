@@ -6,6 +6,7 @@
 
 #include "core/fail.h"
 #include "core/scope_exit.h"
+#include "video/effect_renderer.h"
 #include "video/msaa.h"
 #include "video/premultiplied_alpha.h"
 #include "video/resource_cache.h"
@@ -68,6 +69,7 @@ struct VideoDriver::State {
     inFrame = false;
     views.flush();
     while (targets.getCount() > 1) targets.pop();
+    effects.applyChain(views.getTime());
     targets.getTop().pass.execute(*backend, false);
   }
 
@@ -93,6 +95,7 @@ struct VideoDriver::State {
   ResourceCache resources;
   TargetStack targets{*backend};
   ViewRenderer views{*backend, resources, targets};
+  EffectRenderer effects{*backend, resources, targets};
   Size screenSize;
   int msaa = 1;
   bool inFrame = false;
@@ -165,7 +168,8 @@ void VideoDriver::beginScene(Color background) {
   if (state.inFrame) fail("beginScene: a frame has already begun; call endScene first");
   state.resources.collect();
   state.views.beginFrame();
-  state.targets.begin({}, state.screenSize, background, premultiply(background));
+  state.targets.begin(state.effects.getScreenStandIn(state.screenSize, state.msaa), state.screenSize, background,
+                      premultiply(background));
   state.inFrame = true;
 }
 
@@ -236,10 +240,35 @@ void VideoDriver::drawMeshInstances(const Mesh& mesh, const Material& material, 
   state_->draw("drawMeshInstances", mesh, material, transforms, options);
 }
 
+void VideoDriver::setPostEffects(std::vector<Ref<PostEffect>> effects) {
+  state_->requireNoFrame("setPostEffects");
+  state_->effects.setChain(std::move(effects));
+}
+
+const std::vector<Ref<PostEffect>>& VideoDriver::getPostEffects() const {
+  return state_->effects.getChain();
+}
+
+void VideoDriver::applyPostEffects() {
+  State& state = *state_;
+  state.requirePicture("applyPostEffects");
+  if (state.targets.getCount() > 1) fail("applyPostEffects: a render target is set; return to the screen first");
+  state.views.flush();
+  state.effects.applyChain(state.views.getTime());
+}
+
+void VideoDriver::drawEffect(const PostEffect& effect, const Ref<Texture>& picture) {
+  State& state = *state_;
+  state.requirePicture("drawEffect");
+  state.views.flush();
+  state.effects.draw(effect, picture, state.views.getTime());
+}
+
 Image VideoDriver::readPixels() {
   State& state = *state_;
   if (state.screenSize.isEmpty()) return {};
-  return state.read({}, state.inFrame && !state.readsSurfaces ? &state.targets[0] : nullptr);
+  if (!state.inFrame || state.readsSurfaces) return state.read({}, nullptr);
+  return state.read(state.targets[0].pass.getTarget(), &state.targets[0]);
 }
 
 Image VideoDriver::readPixels(const Texture& target) {

@@ -18,6 +18,8 @@ class ViewRenderer {
   void beginFrame(Features facts = 0);
   void endFrame();
   [[nodiscard]] bool hasView() const { return hasView_; }
+  /// Of the last view.
+  [[nodiscard]] float getTime() const { return view_.uniforms.time; }
   [[nodiscard]] const FrameStatistics& getStatistics() const { return statistics_; }
 
   /// Returns false if the view has more lights or shadows than can be used. If it throws, the old view stays.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <marshlight/assets/material_properties.h>
+#include <marshlight/video/shader.h>
 #include <marshlight/video/texture.h>
 
 #include <string>
@@ -16,9 +17,14 @@ struct TextureMap {
 };
 
 /// How a surface looks. Change its members at any time; a draw takes the values that they have at the call.
-class Material : public RefCounted, public MaterialProperties {
+class Material : public RefCounted, public MaterialProperties, public ShaderInputs {
  public:
   static Ref<Material> create(const MaterialProperties& properties = {});
+
+  /// Has a surface shader edit what the members below give, or with null no longer. The shader's kind of shading takes
+  /// the place of `shading`. Values that were set stay, where the new shader declares them alike. Throws `Error` for
+  /// the shader of a post effect.
+  void setShader(Ref<Shader> shader);
 
   std::string name;
   /// sRGB colour and alpha.

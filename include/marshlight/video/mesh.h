@@ -14,8 +14,8 @@ class Mesh : public Resource {
  public:
   /// Throws `Error` if an index is out of range, attributes differ in length, the last primitive is incomplete, a
   /// position is not finite or a joint's weight is negative. The joint weights of each vertex are scaled to add up
-  /// to 1.
-  static Ref<Mesh> create(MeshData data);
+  /// to 1. `margin` widens the mesh's box on every side, for a shader that moves its vertices.
+  static Ref<Mesh> create(MeshData data, float margin = 0.0f);
 
   /// Replaces the contents, for the draws that follow. It is meant for every frame, and reuses its memory. If it throws
   /// as `create` does, the mesh is as it was. No other thread may be using the mesh.
@@ -36,12 +36,14 @@ class Mesh : public Resource {
   void computePositions(const Pose& pose, std::vector<glm::vec3>& positions) const;
 
  private:
-  explicit Mesh(MeshData data);
+  Mesh(MeshData data, float margin);
 
+  [[nodiscard]] Box widen(const Box& box) const;
   void prepareToPose();
   [[nodiscard]] bool usesJoints(const Pose& pose) const;
 
   MeshData data_;
+  float margin_;
   Box bounds_;
   /// Around the vertices that each joint moves, and the offsets of each morph target.
   std::vector<Box> jointBounds_;

@@ -3,6 +3,7 @@
 #include <marshlight/video/driver_type.h>
 #include <marshlight/video/material.h>
 #include <marshlight/video/mesh.h>
+#include <marshlight/video/post_effect.h>
 #include <marshlight/video/surface_images.h>
 #include <marshlight/video/view.h>
 
@@ -11,6 +12,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace marsh {
 
@@ -90,6 +92,14 @@ class VideoDriver {
   /// Draws `mesh` once for each of `transforms`, which are copied.
   void drawMeshInstances(const Mesh& mesh, const Material& material, std::span<const glm::mat4x3> transforms,
                          const DrawOptions& options = {});
+
+  /// Between frames: the effects that `endScene` runs on the screen's picture, in this order. None by default.
+  void setPostEffects(std::vector<Ref<PostEffect>> effects);
+  [[nodiscard]] const std::vector<Ref<PostEffect>>& getPostEffects() const;
+  /// Runs them now, unless this frame has already. The draws that follow are left alone, and depth starts anew.
+  void applyPostEffects();
+  /// Replaces the colour of the present target with what `effect` makes of `picture`, and clears its depth.
+  void drawEffect(const PostEffect& effect, const Ref<Texture>& picture);
 
   /// The screen's pixels: the last frame, or inside a frame what has been drawn so far.
   [[nodiscard]] Image readPixels();

@@ -1,0 +1,3 @@
+#include "order.glsl"
+
+vec4 effect(vec2 at) { return readPicture(at).ORDER; }
