@@ -1,4 +1,4 @@
-marshlight_add_tests(user_shaders compiler_test.cpp effect_test.cpp surface_test.cpp
+marshlight_add_tests(user_shaders compiler_test.cpp effect_test.cpp surface_test.cpp water_test.cpp
                      ../drivers/canvas.cpp ../support/allocations.cpp)
 marshlight_compile_shaders(user_shaders_tests shaders/branches.glsl shaders/probe.glsl shaders/shift.glsl
                            NAMESPACE marsh::test)
