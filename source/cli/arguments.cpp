@@ -1,23 +1,22 @@
 #include "arguments.h"
 
 #include <fmt/core.h>
-#include <marshlight/assets/image.h>
 
 #include <cxxopts.hpp>
+#include <glm/trigonometric.hpp>
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <charconv>
-#include <limits>
 
 #include "commands.h"
+#include "flag_values.h"
+#include "outputs.h"
 
 namespace marsh::cli {
 namespace {
 
-constexpr int kMaxFrames = 10'000'000;
-constexpr int kMaxThreads = 256;
+/// Degrees. From the first camera, that is in front and to the left.
+constexpr glm::vec2 kDefaultSunAngles(-30.0f, 48.0f);
 
 enum class Use : std::uint8_t { Never, Optional, Required };
 
@@ -37,7 +36,7 @@ struct Command {
 constexpr std::array kCommands = {
     Command{.name = "render",
             .usage = "[FILE] -o OUT.png",
-            .summary = "Draw one picture of a model, or of a built-in scene, with no display",
+            .summary = "Draw a picture or a sequence of a model, or of a built-in scene, with no display",
             .run = render,
             .file = Use::Optional,
             .output = Use::Required,
@@ -69,75 +68,6 @@ constexpr std::array kCommands = {
             .run = drivers},
 };
 
-[[noreturn]] void refuse(std::string_view flag, std::string_view wanted, std::string_view value) {
-  throw UsageError(fmt::format("--{} takes {}, not \"{}\"", flag, wanted, value));
-}
-
-template <class Number>
-std::optional<Number> toNumber(std::string_view text, Number least, Number most, int base = 10) {
-  Number number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
-  const bool valid = error == std::errc() && end == text.data() + text.size() && number >= least && number <= most;
-  return valid ? std::optional(number) : std::nullopt;
-}
-
-int parseCount(std::string_view flag, std::string_view text, int least, int most) {
-  if (const auto count = toNumber(text, least, most)) return *count;
-  refuse(flag, fmt::format("a whole number from {} to {}", least, most), text);
-}
-
-Size parseSize(std::string_view text) {
-  if (const std::size_t cross = text.find_first_of("xX"); cross != std::string_view::npos) {
-    const auto width = toNumber(text.substr(0, cross), 1, kMaxImageSide);
-    const auto height = toNumber(text.substr(cross + 1), 1, kMaxImageSide);
-    if (width && height) return {*width, *height};
-  }
-  refuse("size", fmt::format("WIDTHxHEIGHT, each from 1 to {}", kMaxImageSide), text);
-}
-
-Color parseBackground(std::string_view text) {
-  const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
-  const auto value = toNumber<std::uint32_t>(digits, 0, std::numeric_limits<std::uint32_t>::max(), 16);
-  if (!value || (digits.size() != 6 && digits.size() != 8)) refuse("background", "RRGGBB or RRGGBBAA in hex", text);
-  if (digits.size() == 6) return Color::fromRgb(*value);
-  Color color = Color::fromRgb(*value >> 8);
-  color.a = static_cast<std::uint8_t>(*value);
-  return color;
-}
-
-std::string parseOutput(const std::string& path) {
-  std::string ending = path.substr(path.size() - std::min<std::size_t>(path.size(), 4));
-  std::ranges::transform(ending, ending.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  if (ending != ".png") throw UsageError(fmt::format("-o writes a PNG file, but \"{}\" does not end in .png", path));
-  return path;
-}
-
-void applyFlag(const std::string& flag, const std::string& value, Arguments& arguments) {
-  const auto orRefuse = [&](const auto& parsed, std::string_view wanted) {
-    if (!parsed) refuse(flag, wanted, value);
-    return *parsed;
-  };
-  if (flag == "output") arguments.output = parseOutput(value);
-  if (flag == "frames") arguments.frames = parseCount(flag, value, 1, kMaxFrames);
-  if (flag == "size") arguments.device.size = parseSize(value);
-  if (flag == "camera") arguments.camera = parseCount(flag, value, 0, std::numeric_limits<int>::max());
-  if (flag == "background") arguments.background = parseBackground(value);
-  if (flag == "mount") arguments.mounts.push_back(value);
-  if (flag == "threads") arguments.device.threads = parseCount(flag, value, 0, kMaxThreads);
-  if (flag == "simd") arguments.device.simd = orRefuse(parseSimdLevel(value), "best, avx512, avx2 or baseline");
-  if (flag == "driver") {
-    arguments.device.driver = orRefuse(parseDriverType(value), "auto, opengl, vulkan, software or null");
-  }
-  if (flag == "tonemap") {
-    if (value != "neutral" && value != "none") refuse(flag, "neutral or none", value);
-    arguments.toneMapping = value == "none" ? ToneMapping::None : ToneMapping::Neutral;
-  }
-  if (flag == "msaa") {
-    if (value != "1" && value != "4") refuse(flag, "1 or 4", value);
-    arguments.samples = value == "4" ? 4 : 1;
-  }
-}
-
 cxxopts::Options describe(const Command& command) {
   cxxopts::Options options(fmt::format("marshlight {}", command.name), fmt::format("{}.\n", command.summary));
   options.custom_help(fmt::format("{} [FLAGS]", command.usage)).set_width(100);
@@ -146,6 +76,17 @@ cxxopts::Options describe(const Command& command) {
   };
   if (command.output != Use::Never) addValue("", "o,output", "OUT.png", "Write the picture to this file");
   if (command.framesHelp) addValue("", "frames", "N", command.framesHelp);
+  if (command.run == render) {
+    for (const OutputKind& kind : std::span(kOutputKinds).subspan(1)) {
+      addValue("", kind.flag, "OUT", fmt::format("{} ({})", kind.help, kind.endingsInWords));
+    }
+    addValue(
+        "", "frames", "A:B",
+        "Write frames A to B of the clip, or else of a turntable, as OUT_000000.png and so on; A: runs to the end");
+    addValue("", "turntable", "N",
+             fmt::format("Circle the model once in N frames (default: {})", kDefaultTurntableFrames));
+    options.add_options()("loop", "Start the clip again at its end, in place of holding the last pose");
+  }
   if (command.json) options.add_options()("json", "Print JSON");
   options.add_options()("h,help", "Print this help");
 
@@ -153,9 +94,21 @@ cxxopts::Options describe(const Command& command) {
            fmt::format("auto, opengl, vulkan, software or null (default: {})", toString(command.driver)));
   addValue("Shared", "size", "WxH", "The picture's size in pixels (default: 1280x720)");
   addValue("Shared", "camera", "N", "Use the file's camera N, counted from 0 (default: frame the model)");
-  addValue("Shared", "background", "RRGGBB[AA]", "The background's colour, with optional alpha");
+  addValue("Shared", "background", "RRGGBB[AA]", "A colour, with optional alpha, or the word environment to show that");
   addValue("Shared", "tonemap", "NAME", "neutral or none (default: neutral)");
   addValue("Shared", "msaa", "N", "Samples for each pixel: 1 or 4 (default: 4 for render, else 1)");
+  addValue("Shared", "anisotropy", "N", "Up to N reads of a texture at a shallow angle: 1 to 16 (default: 1)");
+  addValue("Shared", "exposure", "FACTOR", "Multiplies all light (default: 1)");
+  addValue("Shared", "animation", "NAME|INDEX", "The clip to show, as info lists them");
+  addValue("Shared", "time", "SECONDS", "The moment of that clip, or else of the first one (default: 0)");
+  addValue("Shared", "fps", "N", "With --frames: frames for each second of the clip (default: 30)");
+  addValue("Shared", "environment", "FILE.hdr", "Light from this panorama, in place of the built-in studio");
+  addValue("Shared", "environment-rotation", "DEGREES", "Turn the environment about the vertical axis");
+  options.add_options("Shared")("sun", "Add a sun that casts shadows");
+  addValue("Shared", "sun-angles", "AZ,EL",
+           fmt::format("Add it at this azimuth and elevation in degrees (default: {},{})", kDefaultSunAngles.x,
+                       kDefaultSunAngles.y));
+  options.add_options("Shared")("floor", "Stand the model on a floor, which catches its shadow");
   addValue("Shared", "mount", "FOLDER", "Look for files in this folder first; may be repeated");
   addValue("Shared", "threads", "N", "Threads that draw and load (default: 0, one for each core)");
   addValue("Shared", "simd", "NAME", "best, avx512, avx2 or baseline (default: best)");
@@ -170,6 +123,21 @@ std::string getOverview() {
   return text + "\nmarshlight COMMAND --help lists a command's flags, and marshlight --version prints the version.\n";
 }
 
+/// Decides what moves in a sequence, and refuses flags that do not go together.
+void settleMotion(Arguments& arguments) {
+  if (arguments.camera && !arguments.file) throw UsageError("--camera picks a camera of FILE, but there is no FILE");
+  if (arguments.animates && !arguments.file) {
+    throw UsageError("--animation and --time pose the model in FILE, but there is no FILE");
+  }
+  if (arguments.turntable && !arguments.sequence) throw UsageError("--turntable needs --frames, such as --frames 0:");
+  if (arguments.turntable && arguments.camera) {
+    throw UsageError("--turntable moves the camera, but --camera keeps it where the file puts it");
+  }
+  if (arguments.sequence && arguments.camera) arguments.animates = true;
+  if (arguments.loops && !arguments.animates) throw UsageError("--loop needs --animation");
+  if (arguments.sequence && !arguments.animates && !arguments.turntable) arguments.turntable = kDefaultTurntableFrames;
+}
+
 Arguments parseCommand(const Command& command, std::span<const char* const> words) {
   cxxopts::Options options = describe(command);
   const cxxopts::ParseResult parsed = options.parse(static_cast<int>(words.size()), words.data());
@@ -178,6 +146,9 @@ Arguments parseCommand(const Command& command, std::span<const char* const> word
   Arguments arguments{.command = command.run, .device = {.driver = command.driver}, .samples = command.samples};
   for (const cxxopts::KeyValue& flag : parsed.arguments()) applyFlag(flag.key(), flag.value(), arguments);
   arguments.json = command.json && parsed["json"].as<bool>();
+  arguments.loops = command.run == render ? parsed["loop"].as<bool>() : command.run != info && arguments.animates;
+  arguments.floor = parsed["floor"].as<bool>();
+  if (parsed["sun"].as<bool>() && !arguments.sun) arguments.sun = glm::radians(kDefaultSunAngles);
   for (const std::string& word : parsed.unmatched()) {
     if (arguments.file || command.file == Use::Never) {
       throw UsageError(fmt::format("{} has no use for the argument \"{}\"", command.name, word));
@@ -185,10 +156,10 @@ Arguments parseCommand(const Command& command, std::span<const char* const> word
     arguments.file = word;
   }
   if (command.file == Use::Required && !arguments.file) throw UsageError(fmt::format("{} needs a FILE", command.name));
-  if (command.output == Use::Required && !arguments.output) {
+  if (command.output == Use::Required && arguments.outputs.empty()) {
     throw UsageError(fmt::format("{} needs -o OUT.png", command.name));
   }
-  if (arguments.camera && !arguments.file) throw UsageError("--camera picks a camera of FILE, but there is no FILE");
+  settleMotion(arguments);
   return arguments;
 }
 

@@ -4,6 +4,7 @@
 #include <marshlight/device/creation_parameters.h>
 #include <marshlight/video/view.h>
 
+#include <map>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -18,6 +19,20 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A sequence's files are numbered with six digits, so that their names sort.
+inline constexpr int kLastFrameNumber = 999'999;
+inline constexpr int kDefaultTurntableFrames = 120;
+
+/// The files that can be written.
+enum class Output : std::uint8_t { Picture, Depth, Normals, Ids, CameraData, Names };
+
+/// Both ends count.
+struct FrameRange {
+  int first = 0;
+  /// With none, the range lasts to the end of the turn or the clip.
+  std::optional<int> last{};
+};
+
 /// What the user asked for.
 struct Arguments {
   /// Carries it out.
@@ -26,8 +41,11 @@ struct Arguments {
   std::string text{};
 
   std::optional<std::string> file{};
-  std::optional<std::string> output{};
+  std::map<Output, std::string> outputs{};
   std::optional<int> frames{};
+  std::optional<FrameRange> sequence{};
+  /// The frames of one turn.
+  std::optional<int> turntable{};
   bool json = false;
 
   CreationParameters device{};
@@ -36,6 +54,23 @@ struct Arguments {
   std::optional<Color> background{};
   ToneMapping toneMapping = ToneMapping::Neutral;
   int samples = 1;
+  int anisotropy = 1;
+  float exposure = 1.0f;
+
+  /// A name or an index. With none, `animates` picks the first clip.
+  std::optional<std::string> animation{};
+  bool animates = false;
+  double time = 0.0;
+  double fps = 30.0;
+  bool loops = false;
+
+  std::optional<std::string> environment{};
+  /// Radians.
+  float environmentRotation = 0.0f;
+  bool showsEnvironment = false;
+  /// The azimuth and elevation, in radians.
+  std::optional<glm::vec2> sun{};
+  bool floor = false;
 };
 
 /// `words` are those after the program's name. Throws `UsageError`.

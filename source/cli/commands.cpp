@@ -1,12 +1,16 @@
 #include "commands.h"
 
 #include <fmt/core.h>
-#include <marshlight/marshlight.h>
+#include <marshlight/assets/image_io.h>
+#include <marshlight/device/timer.h>
+#include <marshlight/factory/create_device.h>
+#include <marshlight/scene/scene_manager.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "json_reports.h"
+#include "outputs.h"
 #include "stage.h"
 #include "terminal.h"
 
@@ -16,9 +20,10 @@ namespace {
 constexpr int kDefaultBenchFrames = 100;
 constexpr double kIdleWaitSeconds = 3600.0;
 
-float timeFrame(Stage& stage) {
+float timeFrame(Stage& stage, int frame) {
   const Timer& timer = stage.getDevice().getTimer();
   const double start = timer.getRealTime();
+  stage.showFrame(frame);
   stage.drawFrame();
   stage.getDevice().getVideoDriver().finish();
   return static_cast<float>((timer.getRealTime() - start) * 1000.0);
@@ -27,9 +32,9 @@ float timeFrame(Stage& stage) {
 BenchReport runBench(Stage& stage, int frames) {
   const VideoDriver& driver = stage.getDevice().getVideoDriver();
   BenchReport report{driver.getType(), driver.getDescription(), driver.getScreenSize()};
-  report.warmUp = timeFrame(stage);
+  report.warmUp = timeFrame(stage, 0);
   report.times.resize(static_cast<std::size_t>(frames));
-  for (float& time : report.times) time = timeFrame(stage);
+  for (int frame = 0; frame < frames; ++frame) report.times[frame] = timeFrame(stage, frame + 1);
   report.frame = driver.getStatistics();
 
   std::vector<float> sorted = report.times;
@@ -43,34 +48,26 @@ BenchReport runBench(Stage& stage, int frames) {
 
 }  // namespace
 
-void render(const Arguments& arguments) {
-  Stage stage(arguments, getDeviceParameters(arguments, true));
-  stage.drawFrame();
-  const Image picture = stage.savePicture();
-  if (!arguments.file) return;
-  if (stage.getDevice().getSceneManager().getBounds().isEmpty()) {
-    complain(fmt::format("warning: {} has nothing to draw", *arguments.file));
-  } else if (arguments.device.driver != DriverType::Null &&
-             std::ranges::adjacent_find(picture.getPixels(), std::not_equal_to()) == picture.getPixels().end()) {
-    complain(fmt::format("warning: the picture is all one colour; {} may face away from the camera", *arguments.file));
-  }
-}
-
 void view(const Arguments& arguments) {
   Stage stage(arguments, getDeviceParameters(arguments, false));
+  checkOutputs(arguments, stage.getModel(), std::nullopt);
   Device& device = stage.getDevice();
+  Timer& timer = device.getTimer();
   const Ref<CameraNode> camera = device.getSceneManager().getActiveCamera();
   std::optional<glm::mat4> shownPose;
   device.addEventReceiver([&](const Event& event) {
     if (event.type == EventType::Resized || event.type == EventType::Exposed) shownPose.reset();
     if (event.type != EventType::KeyDown) return false;
     if (event.key == Key::Escape) device.closeDevice();
-    if (auto* orbit = dynamic_cast<OrbitCamera*>(camera.get()); orbit && event.key == Key::F) orbit->frameScene();
+    if (event.key == Key::F) stage.frameModel();
+    if (event.key == Key::Space && !event.repeat) timer.setPaused(!timer.isPaused());
     return false;
   });
 
   for (int frames = 0; frames != arguments.frames && device.run();) {
-    if (arguments.frames || shownPose != camera->getWorldTransform()) {
+    const bool plays = stage.getClipDuration() > 0.0 && !timer.isPaused();
+    if (arguments.frames || plays || shownPose != camera->getWorldTransform()) {
+      stage.showClip(arguments.frames ? frames / arguments.fps : timer.getTime());
       stage.drawFrame();
       shownPose = camera->getWorldTransform();
       frames += arguments.frames ? 1 : 0;
@@ -78,10 +75,10 @@ void view(const Arguments& arguments) {
       device.waitForEvents(kIdleWaitSeconds);
     }
   }
-  if (!arguments.output) return;
+  if (arguments.outputs.empty()) return;
   // The last events may have come with the one that closed the window.
   if (shownPose != camera->getWorldTransform()) stage.drawFrame();
-  stage.savePicture();
+  savePng(device.getVideoDriver().readPixels(), arguments.outputs.at(Output::Picture));
 }
 
 void bench(const Arguments& arguments) {

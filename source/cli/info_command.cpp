@@ -2,6 +2,7 @@
 #include <marshlight/scene/scene_manager.h>
 
 #include "commands.h"
+#include "framing.h"
 #include "json_reports.h"
 #include "stage.h"
 #include "terminal.h"
@@ -10,19 +11,13 @@ namespace marsh::cli {
 namespace {
 
 void countPrimitives(ModelReport& report) {
-  std::vector<const Node*> pending = {report.model.get()};
-  while (!pending.empty()) {
-    const Node* const node = pending.back();
-    pending.pop_back();
-    for (const Ref<Node>& child : node->getChildren()) pending.push_back(child.get());
-    const auto* const meshNode = dynamic_cast<const MeshNode*>(node);
-    if (!meshNode) continue;
-    const Mesh& mesh = *meshNode->getMesh();
+  visitAllMeshes(*report.model, [&](const MeshPlacement& placement) {
+    const Mesh& mesh = placement.mesh;
     const Topology topology = mesh.getData().topology;
     if (topology == Topology::Triangles) report.triangles += mesh.getPrimitiveCount();
     if (topology == Topology::Lines) report.lines += mesh.getPrimitiveCount();
     if (topology == Topology::Points) report.points += mesh.getPrimitiveCount();
-  }
+  });
 }
 
 template <class Value>
@@ -54,8 +49,9 @@ void print(const ModelReport& report) {
   printList("animations", model.getAnimations(), [](const ModelAnimation& animation) {
     return std::pair(animation.name, fmt::format("{:.3f} s", animation.duration));
   });
-  printList("cameras", model.getCameras(),
-            [](const Ref<CameraNode>& camera) { return std::pair(camera->getName(), getProjectionName(*camera)); });
+  printList("cameras", model.getCameras(), [](const Ref<CameraNode>& camera) {
+    return std::pair(camera->getName(), getProjectionName(camera->getLens()));
+  });
   printList("materials", model.getMaterials(), [](const Ref<Material>& material) {
     return std::pair(material->name, fmt::format("{}, {}{}", getShadingName(*material), getAlphaModeName(*material),
                                                  material->doubleSided ? ", double-sided" : ""));
@@ -71,7 +67,7 @@ void print(const ModelReport& report) {
 void info(const Arguments& arguments) {
   CreationParameters parameters = getDeviceParameters(arguments, true);
   parameters.driver = DriverType::Null;
-  const Stage stage(arguments, parameters);
+  const Stage stage(arguments, parameters, Stage::Contents::ModelAlone);
   ModelReport report{.model = stage.getModel(), .bounds = stage.getDevice().getSceneManager().computeTightBounds()};
   countPrimitives(report);
   if (arguments.json) {

@@ -21,6 +21,12 @@ Json toJson(const Box& box) {
   return {{"min", {box.min.x, box.min.y, box.min.z}}, {"max", {box.max.x, box.max.y, box.max.z}}};
 }
 
+Json toRows(const glm::mat4& matrix) {
+  Json rows = Json::array();
+  for (int row = 0; row < 4; ++row) rows.push_back({matrix[0][row], matrix[1][row], matrix[2][row], matrix[3][row]});
+  return rows;
+}
+
 template <class Item, class Describe>
 Json listOf(const std::vector<Item>& items, const Describe& describe) {
   Json list = Json::array();
@@ -33,7 +39,7 @@ Json describeAnimation(const ModelAnimation& animation) {
 }
 
 Json describeCamera(const Ref<CameraNode>& camera) {
-  return {{"name", camera->getName()}, {"projection", getProjectionName(*camera)}};
+  return {{"name", camera->getName()}, {"projection", getProjectionName(camera->getLens())}};
 }
 
 Json describeMaterial(const Ref<Material>& material) {
@@ -49,6 +55,19 @@ Json describeTexture(const ModelTexture& texture) {
 }
 
 }  // namespace
+
+std::string toJson(const CameraReport& report) {
+  const glm::vec2 half = glm::vec2(report.size.width, report.size.height) / 2.0f;
+  return dump({{"width", report.size.width},
+               {"height", report.size.height},
+               {"projection", getProjectionName(report.lens)},
+               {"fx", report.projection[0][0] * half.x},
+               {"fy", report.projection[1][1] * half.y},
+               {"cx", half.x - 0.5f},
+               {"cy", half.y - 0.5f},
+               {"view_matrix", toRows(report.view)},
+               {"projection_matrix", toRows(report.projection)}});
+}
 
 std::string toJson(const ModelReport& report) {
   const ModelNode& model = *report.model;
@@ -79,16 +98,16 @@ std::string toJson(const BenchReport& report) {
                {"frame_times_ms", report.times}});
 }
 
-const char* getProjectionName(const CameraNode& camera) {
-  return camera.getLens().orthographic ? "orthographic" : "perspective";
+const char* getProjectionName(const Lens& lens) {
+  return lens.orthographic ? "orthographic" : "perspective";
 }
 
 const char* getShadingName(const Material& material) {
-  return std::array{"pbr", "lambert", "unlit"}.at(static_cast<std::size_t>(material.shading));
+  return std::array{"pbr", "lambert", "unlit", "blinn-phong"}.at(static_cast<std::size_t>(material.shading));
 }
 
 const char* getAlphaModeName(const Material& material) {
-  return std::array{"opaque", "mask", "blend"}.at(static_cast<std::size_t>(material.alphaMode));
+  return std::array{"opaque", "mask", "blend", "additive"}.at(static_cast<std::size_t>(material.alphaMode));
 }
 
 std::string toValidUtf8(std::string_view text) {

@@ -12,7 +12,7 @@ namespace marsh::cli {
 
 struct ModelReport {
   Ref<ModelNode> model{};
-  /// As drawn: a mesh counts once for each node that uses it.
+  /// As drawn: a mesh counts once for each node and instance that uses it.
   std::uint64_t triangles = 0;
   std::uint64_t lines = 0;
   std::uint64_t points = 0;
@@ -33,10 +33,19 @@ struct BenchReport {
   float max = 0.0f;
 };
 
+/// A camera as it was for one frame.
+struct CameraReport {
+  Size size{};
+  Lens lens{};
+  glm::mat4 view{1.0f};
+  glm::mat4 projection{1.0f};
+};
+
+std::string toJson(const CameraReport& report);
 std::string toJson(const ModelReport& report);
 std::string toJson(const BenchReport& report);
 
-const char* getProjectionName(const CameraNode& camera);
+const char* getProjectionName(const Lens& lens);
 const char* getShadingName(const Material& material);
 const char* getAlphaModeName(const Material& material);
 

@@ -4,7 +4,9 @@
 #include <marshlight/marshlight.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <charconv>
+#include <cmath>
+#include <numbers>
 
 #include "showcase.h"
 #include "terminal.h"
@@ -12,8 +14,13 @@
 namespace marsh::cli {
 namespace {
 
-std::filesystem::path toPath(const std::string& utf8) {
-  return std::u8string(utf8.begin(), utf8.end());
+std::string listClips(const std::vector<ModelAnimation>& clips) {
+  constexpr std::size_t kMostListed = 20;
+  std::string list;
+  for (std::size_t index = 0; index < std::min(clips.size(), kMostListed); ++index) {
+    list += fmt::format("{}{} \"{}\"", index == 0 ? "" : ", ", index, clips[index].name);
+  }
+  return clips.size() > kMostListed ? list + " and more, which marshlight info lists" : list;
 }
 
 }  // namespace
@@ -28,40 +35,75 @@ CreationParameters getDeviceParameters(const Arguments& arguments, bool headless
   return parameters;
 }
 
-Stage::Stage(const Arguments& arguments, const CreationParameters& parameters) : arguments_(arguments) {
-  device_ = createDevice(parameters);
-  device_->getVideoDriver().setMsaa(arguments.samples);
+Stage::Stage(const Arguments& arguments, const CreationParameters& parameters, Contents contents)
+    : arguments_(arguments), device_(createDevice(parameters)), scene_(device_->getSceneManager()) {
   for (const std::string& folder : arguments.mounts) device_->getFileSystem().mountFolder(folder);
-
-  SceneManager& scene = device_->getSceneManager();
-  scene.setToneMapping(arguments.toneMapping);
   if (arguments.file) {
-    model_ = scene.addModel(*arguments.file);
-    if (arguments.output) refuseToOverwriteInput();
+    model_ = scene_.addModel(*arguments.file);
   } else {
-    addShowcase(scene);
+    addShowcase(scene_);
   }
-  if (arguments.camera) {
-    useModelCamera(static_cast<std::size_t>(*arguments.camera));
-  } else {
-    // It is left to frame the scene at its first draw, which `info` never pays for.
-    const Ref<OrbitCamera> camera = OrbitCamera::create();
-    scene.getRootNode()->addChild(camera);
-    scene.setActiveCamera(camera);
+  isEmpty_ = scene_.getBounds().isEmpty();
+  if (arguments.animates) clip_ = findClip();
+  if (arguments.camera) useModelCamera(static_cast<std::size_t>(*arguments.camera));
+  if (contents == Contents::ReadyToDraw) prepareToDraw();
+  showClip(0.0);
+}
+
+double Stage::getClipDuration() const {
+  return clip_ ? model_->getAnimations()[*clip_].duration : 0.0;
+}
+
+void Stage::showClip(double seconds) {
+  if (!clip_) return;
+  shownSeconds_ = seconds;
+  const double time = arguments_.time + seconds;
+  const double duration = getClipDuration();
+  model_->showAnimationAt(*clip_, arguments_.loops && duration > 0.0 ? std::fmod(time, duration) : time);
+}
+
+void Stage::showFrame(int frame) {
+  showClip(frame / arguments_.fps);
+  if (!arguments_.turntable) return;
+  const double turns = static_cast<double>(frame % *arguments_.turntable) / *arguments_.turntable;
+  orbit_->setAngles(static_cast<float>(firstYaw_ + 2.0 * std::numbers::pi * turns), orbit_->getPitch());
+}
+
+void Stage::frameModel() {
+  if (!orbit_) return;
+  if (bounds_.isEmpty()) {
+    orbit_->frameScene();
+  } else if (const Size size = device_->getVideoDriver().getScreenSize(); !size.isEmpty()) {
+    frameSubject(*orbit_, size, getSubject(), bounds_.getCenter(), arguments_.turntable.has_value());
+    showClip(shownSeconds_);
   }
 }
 
 void Stage::drawFrame() {
   VideoDriver& driver = device_->getVideoDriver();
   driver.beginScene(arguments_.background.value_or(kDefaultBackground));
-  device_->getSceneManager().drawAll();
+  scene_.drawAll();
   driver.endScene();
 }
 
-Image Stage::savePicture() {
-  Image picture = device_->getVideoDriver().readPixels();
-  savePng(picture, *arguments_.output);
-  return picture;
+std::size_t Stage::findClip() const {
+  const std::vector<ModelAnimation>& clips = model_->getAnimations();
+  if (clips.empty()) throw Error(fmt::format("{} has no animations", *arguments_.file));
+  if (!arguments_.animation) return 0;
+  const std::string& word = *arguments_.animation;
+  if (const auto named = model_->findAnimation(word)) return *named;
+  std::size_t index = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), index);
+  if (error == std::errc() && end == word.data() + word.size() && index < clips.size()) return index;
+  throw Error(fmt::format("--animation {}: {} has only {}", word, *arguments_.file, listClips(clips)));
+}
+
+Subject Stage::getSubject() const {
+  const auto visitAt = [this](double seconds, const MeshVisitor& visit) {
+    if (clip_) model_->showAnimationAt(*clip_, seconds);
+    visitAllMeshes(*scene_.getRootNode(), visit, floor_.get());
+  };
+  return {visitAt, getClipDuration()};
 }
 
 void Stage::useModelCamera(std::size_t index) {
@@ -72,25 +114,58 @@ void Stage::useModelCamera(std::size_t index) {
   if (cameras.empty()) throw refuse("has no cameras");
   if (index >= cameras.size()) throw refuse(fmt::format("has only cameras 0 to {}", cameras.size() - 1));
   if (!cameras[index]->getParent()) throw refuse("does not place that camera in its scene");
-  device_->getSceneManager().setActiveCamera(cameras[index]);
+  scene_.setActiveCamera(cameras[index]);
 }
 
-void Stage::refuseToOverwriteInput() const {
-  const std::string& output = *arguments_.output;
-  const auto isOutput = [&](const std::filesystem::path& path) {
-    std::error_code missing;
-    return std::filesystem::equivalent(path, toPath(output), missing);
-  };
-  const auto holdsOutput = [&](const std::string& folder) {
-    return isOutput(toPath(folder) / toPath(*arguments_.file));
-  };
-  if (holdsOutput("") || std::ranges::any_of(arguments_.mounts, holdsOutput)) {
-    throw Error(fmt::format("{}: the output would overwrite the input; choose another name", output));
+void Stage::prepareToDraw() {
+  device_->getVideoDriver().setMsaa(arguments_.samples);
+  device_->getVideoDriver().setAnisotropy(arguments_.anisotropy);
+  scene_.setToneMapping(arguments_.toneMapping);
+  scene_.setExposure(arguments_.exposure);
+  if (arguments_.environment) {
+    scene_.setEnvironment(Environment::create(loadFloatImage(device_->getFileSystem(), *arguments_.environment)));
+    scene_.setEnvironmentIntensity(1.0f);
   }
-  if (std::ranges::any_of(model_->getReferencedFiles(), isOutput, toPath)) {
-    throw Error(
-        fmt::format("{}: the output would overwrite a texture or buffer of the input; choose another name", output));
-  }
+  scene_.setEnvironmentRotation(arguments_.environmentRotation);
+  scene_.setEnvironmentVisible(arguments_.showsEnvironment);
+
+  // What is added comes after the model, whose ids so stay the same under any flags.
+  if (clip_ || arguments_.turntable || arguments_.floor) bounds_ = findBounds(getSubject());
+  if (arguments_.floor && !bounds_.isEmpty()) addFloor();
+  if (arguments_.sun) addSun(*arguments_.sun);
+  if (arguments_.camera) return;
+  orbit_ = scene_.add(OrbitCamera::create());
+  orbit_->setName("camera");
+  firstYaw_ = orbit_->getYaw();
+  scene_.setActiveCamera(orbit_);
+  // Otherwise it frames the scene at its first draw.
+  if (!bounds_.isEmpty()) frameModel();
+}
+
+void Stage::addSun(const glm::vec2& angles) {
+  // The studio would go dark beside a light. Dimmed, it fills the shadows.
+  constexpr float kStudioShare = 0.5f;
+  if (!arguments_.environment) scene_.setEnvironmentIntensity(scene_.getEnvironmentIntensity() * kStudioShare);
+  const glm::vec3 towardsSun(std::sin(angles.x) * std::cos(angles.y), std::sin(angles.y),
+                             std::cos(angles.x) * std::cos(angles.y));
+  scene_
+      .addLight(
+          {.color = {1.0f, 0.96f, 0.9f}, .intensity = 2.6f, .direction = -towardsSun, .shadow = {.enabled = true}})
+      ->setName("sun");
+}
+
+void Stage::addFloor() {
+  const glm::vec3 size = bounds_.getSize();
+  // It reaches as far as the shadow of a sun that is 45 degrees high.
+  const float radius = glm::length(glm::vec2(size.x, size.z)) * 0.6f + size.y;
+  if (radius <= 0.0f) return;
+  const float thickness = radius * 0.02f;
+  const Ref<Material> material =
+      Material::create({.baseColor = {0.42f, 0.42f, 0.42f, 1.0f}, .roughness = 0.9f, .castsShadows = false});
+  floor_ = scene_.addCylinder({.radius = radius, .height = thickness, .segments = 128}, material);
+  floor_->setName("floor");
+  // A hair below the model, so that it does not fight with a flat underside.
+  floor_->setPosition({bounds_.getCenter().x, bounds_.min.y - thickness * 0.52f, bounds_.getCenter().z});
 }
 
 }  // namespace marsh::cli

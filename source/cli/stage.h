@@ -4,6 +4,7 @@
 #include <marshlight/scene/model_node.h>
 
 #include "arguments.h"
+#include "framing.h"
 
 namespace marsh::cli {
 
@@ -13,24 +14,48 @@ CreationParameters getDeviceParameters(const Arguments& arguments, bool headless
 /// A device with the file, or the built-in scene, set up as the flags say.
 class Stage {
  public:
+  enum class Contents : std::uint8_t { ReadyToDraw, ModelAlone };
+
   /// `arguments` must outlive the stage.
-  Stage(const Arguments& arguments, const CreationParameters& parameters);
+  Stage(const Arguments& arguments, const CreationParameters& parameters, Contents contents = Contents::ReadyToDraw);
 
   [[nodiscard]] Device& getDevice() const { return *device_; }
   /// Null for the built-in scene.
   [[nodiscard]] const Ref<ModelNode>& getModel() const { return model_; }
+  /// Whether the file has nothing to draw.
+  [[nodiscard]] bool isEmpty() const { return isEmpty_; }
+  /// Seconds, or 0 if no clip was asked for.
+  [[nodiscard]] double getClipDuration() const;
 
+  /// Poses the model for `seconds` after the time that was asked for.
+  void showClip(double seconds);
+  /// Poses the model and turns the camera. Nothing that was shown before has any bearing on the result.
+  void showFrame(int frame);
+  /// Fits the model into the picture, unless the camera is the file's own.
+  void frameModel();
   void drawFrame();
-  /// Writes the last frame to the output.
-  Image savePicture();
 
  private:
+  [[nodiscard]] std::size_t findClip() const;
+  [[nodiscard]] Subject getSubject() const;
   void useModelCamera(std::size_t index);
-  void refuseToOverwriteInput() const;
+  void prepareToDraw();
+  void addSun(const glm::vec2& angles);
+  void addFloor();
 
   const Arguments& arguments_;
   Ref<Device> device_;
+  SceneManager& scene_;
   Ref<ModelNode> model_;
+  bool isEmpty_ = false;
+  std::optional<std::size_t> clip_;
+  double shownSeconds_ = 0.0;
+  /// Null if the camera is the file's own.
+  Ref<OrbitCamera> orbit_;
+  float firstYaw_ = 0.0f;
+  /// Around the model over its whole clip. It is left empty where the camera's own framing will do.
+  Box bounds_;
+  Ref<Node> floor_;
 };
 
 }  // namespace marsh::cli

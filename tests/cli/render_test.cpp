@@ -38,6 +38,25 @@ TEST_F(Render, FindsTheFileInAMount) {
   EXPECT_TRUE(render({"inner.gltf", "--mount", "a,b", "--mount", "."}) == render({"model.gltf"}));
 }
 
+TEST_F(Render, IsLitByAPanoramaAndShowsItOnRequest) {
+  // One pixel, which is (0, 0.5, 0).
+  folder.write("green.hdr", std::string("#?RADIANCE\n\n-Y 1 +X 1\n") + std::string("\0\x80\0\x80", 4));
+  Command flags = {"--size", "90x50", "--environment", "green.hdr", "--tonemap", "none"};
+  EXPECT_EQ(render(flags).getPixel(0, 0), kDefaultBackground);
+  flags.insert(flags.end(), {"--background", "environment"});
+  EXPECT_TRUE(isNear(render(flags).getPixel(0, 0), {0, 188, 0}, 1));
+  // White plastic vanishes in even light.
+  writeVariant("white.gltf", R"("paint")", R"("paint", "pbrMetallicRoughness": {"metallicFactor": 0})");
+  flags.insert(flags.end(), {"white.gltf", "--exposure", "0.5"});
+  EXPECT_TRUE(isNear(render(flags), Image({90, 50}, {0, 137, 0}), 1));
+  folder.write("cut.hdr", "#?RADIANCE\n\n-Y 1 +X 1\n");
+  EXPECT_TRUE(run({"render", "-o", "out.png", "--environment", "cut.hdr"}).is(1, {"cut.hdr", "cut short"}));
+}
+
+TEST_F(Render, AnisotropySharpensTheBuiltInFloor) {
+  EXPECT_FALSE(render({"--size", "160x90", "--anisotropy", "8"}) == render({"--size", "160x90"}));
+}
+
 TEST_F(Render, NeverOverwritesItsInput) {
   folder.write("mounted/model.png", kSmallModel);
 #ifdef _WIN32

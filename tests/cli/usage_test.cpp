@@ -48,6 +48,12 @@ TEST_F(Tool, NamesTheFlagThatHasABadValue) {
                                                        {"--threads", "257"},
                                                        {"--threads", "1.5"},
                                                        {"--simd", "neon"},
+                                                       {"--anisotropy", "17"},
+                                                       {"--time", "-1"},
+                                                       {"--time", "nan"},
+                                                       {"--fps", "0"},
+                                                       {"--exposure", "0,5"},
+                                                       {"--sun-angles", "10,91"},
                                                        {"--frames", "0"},
                                                        {"--frames", ""}};
   for (const auto& [flag, value] : cases) {
