@@ -136,7 +136,7 @@ Timing timeFrames(Stage& stage, const std::function<void()>& draws) {
 
 // Prints the figures of docs/glsl.md.
 TEST(BuiltInPrograms, DISABLED_TimeTheInterpreter) {
-  for (const SimdLevel level : {SimdLevel::Avx512, SimdLevel::Avx2, SimdLevel::Baseline}) {
+  for (const SimdLevel level : {SimdLevel::Best, SimdLevel::Avx2, SimdLevel::Baseline}) {
     for (const std::string_view scene : {"plain", "mapped", "everything"}) {
       std::cout << toString(level) << ' ' << scene;
       for (const SoftwareKernels kernels : {SoftwareKernels::CompiledIfPresent, SoftwareKernels::Interpreted}) {

@@ -8,13 +8,13 @@
 namespace marsh::test {
 namespace {
 
+// NOLINTBEGIN: GLSL's names and ways
 using glm::abs, glm::acos, glm::acosh, glm::asin, glm::asinh, glm::atan, glm::atanh, glm::ceil, glm::clamp, glm::cos,
     glm::cosh, glm::degrees, glm::exp, glm::exp2, glm::floatBitsToInt, glm::floatBitsToUint, glm::floor, glm::fract,
     glm::inversesqrt, glm::isinf, glm::isnan, glm::log, glm::log2, glm::max, glm::min, glm::mix, glm::mod, glm::modf,
     glm::pow, glm::radians, glm::round, glm::sign, glm::sin, glm::sinh, glm::smoothstep, glm::sqrt, glm::step, glm::tan,
     glm::tanh, glm::trunc, glm::uintBitsToFloat;
 using glm::bvec2, glm::ivec2, glm::uint, glm::uvec2;
-// NOLINTBEGIN: GLSL's names and ways
 using vec2 = glm::dvec2;
 using vec3 = glm::dvec3;
 using vec4 = glm::dvec4;
@@ -68,7 +68,6 @@ double expect(const glm::vec4& inputs) {
     return std::bit_cast<float>(kDiscarded);
   }
 }
-// NOLINTEND
 
 }  // namespace
 
@@ -80,5 +79,6 @@ std::vector<Case> listCases() {
 #include "shader/cases.glsl"
   };
 }
+// NOLINTEND
 
 }  // namespace marsh::test

@@ -2,6 +2,7 @@
 // NUMBER: x, y and z are in a range, and the result is within an error, or that share of itself if it is over 1.
 // WORD: u and v are any unsigned integers, i and j the same as signed ones, and the result is exact.
 // EITHER: the same, for an expression that C++ writes differently.
+// NOLINTBEGIN
 
 NUMBER(sin(x), -10.0, 10.0, 2e-7)
 NUMBER(cos(x), -10.0, 10.0, 2e-7)
@@ -98,3 +99,4 @@ EITHER(toByte(textureLod(picture, vec2((float(u & 1u) + 0.5) / 2.0, 0.5), 2.0)),
 EITHER(toByte(textureGrad(picture, vec2((float(u & 1u) + 0.5) / 2.0, 0.5), vec2(0.5, 0.0), vec2(0.0, 1.0))), (u & 1) + 100)
 EITHER(toByte(texture(picture, place)), 150)
 EITHER(round(fwidth(3.0 * place.x - 5.0 * place.y)), 8)
+// NOLINTEND
