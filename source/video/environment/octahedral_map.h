@@ -45,7 +45,7 @@ void forEachTexel(int side, Size size, JobPool& jobs, const Visit& visit) {
 inline void encodeTexel(const glm::vec3& radiance, char16_t* words) {
   for (int channel = 0; channel < 3; ++channel) {
     // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is slow.
-    words[channel] = static_cast<char16_t>(std::sqrt(std::min(radiance[channel], 1.0f)) * 65535.0f + 0.5f);
+    words[channel] = static_cast<char16_t>(std::sqrt(std::min(1.0f, radiance[channel])) * 65535.0f + 0.5f);
   }
   words[3] = 0xffff;
 }

@@ -68,7 +68,8 @@ glm::vec3 sampleCubic(const FloatImage& panorama, const glm::vec2& place) {
 glm::vec3 sampleLinear(const FloatImage& panorama, const glm::vec2& place) {
   const auto [width, height] = panorama.size;
   const glm::ivec2 corner = glm::ivec2(place + 1.0f) - 1;
-  const glm::vec2 share = place - glm::vec2(corner);
+  // Rounding may put the corner a hair past the place, and beside a sun a negative share would be negative light.
+  const glm::vec2 share = glm::max(place - glm::vec2(corner), 0.0f);
   const int left = corner.x < 0 ? width - 1 : corner.x;
   const int right = left + 1 == width ? 0 : left + 1;
   const auto readRow = [&](int row) {
