@@ -29,8 +29,7 @@ int main(int argc, char** argv) {
                     .shadow = {true}});
     const auto lamp = scene.addLight(
         {.type = marsh::LightType::Point, .color = {1.0f, 0.5f, 0.15f}, .intensity = 12.0f, .shadow = {true}});
-    // A bulb that cast a shadow would keep all its light in.
-    const auto glass = marsh::Material::create({.shading = marsh::Shading::Unlit, .castsShadows = false});
+    const auto glass = marsh::Material::create({.shading = marsh::Shading::Unlit});
     lamp->addChild(scene.addSphere({.radius = 0.07f}, glass));
 
     while (example.run()) {

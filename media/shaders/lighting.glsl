@@ -28,13 +28,16 @@ ivec2 findCluster() {
   return ivec2(texelFetch(passData, view.clusterData + int((cell.z * counts.y + cell.y) * counts.x + cell.x)).xy);
 }
 
-vec3 addLights(vec3 color, Reflector reflector, vec3 geometricNormal) {
+vec3 addLights(vec3 color, Reflector reflector) {
+  // Shadow maps hold the triangles, whatever their normals say.
+  vec3 faceNormal = vec3(0.0);
+  if (hasShadows) faceNormal = readFaceNormal();
   if (hasDirectionalLights) {
     for (int i = 0; i < view.directionalLightCount; ++i) {
       vec3 illuminance = view.directionalLights[i].illuminance;
       float lit = 1.0;
       if (hasShadows && view.directionalLights[i].firstShadowMap >= 0) {
-        lit = readSunShadow(view.directionalLights[i], geometricNormal);
+        lit = readSunShadow(view.directionalLights[i], faceNormal);
       }
       color += reflectLight(reflector, view.directionalLights[i].towardsLight) * (illuminance * lit);
     }
@@ -46,7 +49,7 @@ vec3 addLights(vec3 color, Reflector reflector, vec3 geometricNormal) {
       vec3 illuminance = localIlluminance(start, towardsLight);
       vec4 shadow = texelFetch(passData, start + 3);
       if (hasShadows && shadow.x >= 0.0) {
-        illuminance *= readLocalShadow(texelFetch(passData, start).xyz, shadow, towardsLight, geometricNormal);
+        illuminance *= readLocalShadow(texelFetch(passData, start).xyz, shadow, towardsLight, faceNormal);
       }
       color += reflectLight(reflector, towardsLight) * illuminance;
     }
@@ -83,14 +86,14 @@ vec3 shadePbr(Surface surface) {
     vec2 coatAlbedo = specularAlbedo(reflector.coatNormalDotView, reflector.coatRoughness);
     color = mix(color, coatLight * ((coatAlbedo.x + coatAlbedo.y) * surface.occlusion), reflector.coatShare);
   }
-  return toneMap(addLights(color, reflector, surface.geometricNormal));
+  return toneMap(addLights(color, reflector));
 }
 
 vec3 shadeClassic(Surface surface) {
   vec3 light = diffuseSurroundings(surface.normal) * surface.occlusion;
   if (hasLightMap) light += surface.bakedLight * view.exposure;
   vec3 color = surface.baseColor.rgb * light + surface.emissive * view.exposure;
-  return toneMap(addLights(color, prepareReflector(surface, false), surface.geometricNormal));
+  return toneMap(addLights(color, prepareReflector(surface, false)));
 }
 
 vec3 shadeUnlit(Surface surface) {

@@ -55,9 +55,11 @@ vec4 readBaseColor() {
   return color;
 }
 
+vec3 readFaceNormal() { return unit(cross(unit(dFdy(surfacePosition)), unit(dFdx(surfacePosition)))) * view.handedness; }
+
 // The normal of the side that the camera sees.
 vec3 readGeometricNormal() {
-  if (!hasNormals) return unit(cross(unit(dFdy(surfacePosition)), unit(dFdx(surfacePosition)))) * view.handedness;
+  if (!hasNormals) return readFaceNormal();
   vec3 normal = unit(surfaceNormal);
   if (isDoubleSided) normal *= gl_FrontFacing ? 1.0 : -1.0;
   if (hasOnlyBackFaces) normal = -normal;

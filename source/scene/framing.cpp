@@ -26,6 +26,7 @@ class ReachFinder {
 
   Reaches find(SceneContents& scene) {
     for (const MeshBatch& batch : scene.updateBatches()) {
+      if (batch.isSky()) continue;
       for (const auto& block : batch.getBlocks()) {
         if (!reachesFurther(block->getBounds())) continue;
         for (std::size_t row = 0; row < block->getRowCount(); ++row) {

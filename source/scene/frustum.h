@@ -35,6 +35,8 @@ class Frustum {
  public:
   enum class Overlap : std::uint8_t { None, Part, Whole };
 
+  /// Holds everything.
+  Frustum() = default;
   Frustum(const glm::mat4& view, const glm::mat4& projection);
 
   [[nodiscard]] Overlap classify(const Box& box) const;
@@ -52,7 +54,7 @@ class Frustum {
     float offset;
   };
 
-  std::array<Plane, 6> planes_;
+  std::array<Plane, 6> planes_{};
 };
 
 /// What matters to one view.

@@ -24,7 +24,7 @@ void MeshBatch::followMesh() {
 }
 
 void MeshBatch::draw(const ViewVolume& volume, VideoDriver& driver, CullingStatistics& statistics) const {
-  const Frustum& frustum = volume.frustum;
+  const Frustum frustum = isSky() ? Frustum() : volume.frustum;
   const auto submit = [&](std::span<const glm::mat4x3> worlds) {
     if (!worlds.empty()) driver.drawMeshInstances(*mesh_, *material_, worlds);
     statistics.drawnMeshNodes += worlds.size();

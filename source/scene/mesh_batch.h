@@ -21,6 +21,8 @@ class MeshBatch {
 
   [[nodiscard]] const Mesh& getMesh() const { return *mesh_; }
   [[nodiscard]] const Material& getMaterial() const { return *material_; }
+  /// A sky is around the camera wherever that is, and so has no bounds.
+  [[nodiscard]] bool isSky() const { return material_->depthMode == DepthMode::Sky; }
   /// All are full but the last, which is not empty.
   [[nodiscard]] std::span<const std::unique_ptr<MeshBlock>> getBlocks() const { return blocks_; }
 

@@ -109,6 +109,7 @@ const std::list<MeshBatch>& SceneContents::updateBatches() {
 Box SceneContents::getBounds() {
   Box bounds;
   for (const MeshBatch& batch : updateBatches()) {
+    if (batch.isSky()) continue;
     for (const auto& block : batch.getBlocks()) bounds.add(block->getBounds());
   }
   for (const DrawableNode* node : drawables_) {

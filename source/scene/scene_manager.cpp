@@ -84,7 +84,9 @@ Ref<OrbitCamera> SceneManager::addOrbitCamera() {
 }
 
 void SceneManager::setActiveCamera(Ref<CameraNode> camera) {
-  state_->activeCamera = std::move(camera);
+  const Ref<CameraNode> previous = std::exchange(state_->activeCamera, std::move(camera));
+  // It will not see the release of keys and buttons that are held now.
+  if (previous && previous != state_->activeCamera) previous->handleEvent({.type = EventType::FocusLost});
 }
 
 const Ref<CameraNode>& SceneManager::getActiveCamera() const {

@@ -79,6 +79,8 @@ const Fog& SceneManager::getFog() const {
 
 void SceneManager::setClipPlanes(std::span<const glm::vec4> planes) {
   checkClipPlanes("SceneManager::setClipPlanes", planes);
+  // A view that is being drawn points to this memory.
+  state_->clipPlanes.reserve(kMaxClipPlanes);
   // They may be a part of the old ones.
   std::array<glm::vec4, kMaxClipPlanes> copy{};
   state_->clipPlanes.assign(copy.begin(), std::ranges::copy(planes, copy.begin()).out);

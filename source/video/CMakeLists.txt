@@ -1,4 +1,5 @@
 target_sources(marshlight_engine PRIVATE
+  camera_frustum.cpp
   depth_sorter.cpp draw_queue.cpp draw_setup.cpp driver_type.cpp effect_renderer.cpp instance_list.cpp
   light_clusters.cpp material.cpp shader_inputs.cpp shader_setup.cpp
   mesh.cpp mesh_pose.cpp mesh_upload.cpp mipmaps.cpp pass_builder.cpp pose_buffer.cpp premultiplied_alpha.cpp

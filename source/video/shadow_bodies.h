@@ -10,22 +10,29 @@
 
 namespace marsh {
 
+struct ShadowRole {
+  bool casts = false;
+  bool receives = false;
+  /// It looks like a source of light, such as a bulb or a sky, and so lets out a light that is inside it.
+  bool glows = false;
+};
+
 /// The turned box of one instance, relative to the camera.
 struct Body {
   /// Half its extent along `direction`.
   [[nodiscard]] float getReach(const glm::vec3& direction) const;
+  [[nodiscard]] bool contains(const glm::vec3& point) const;
 
   glm::vec3 center;
   glm::mat3 halfAxes;
-  bool casts;
-  bool receives;
+  ShadowRole role;
 };
 
 /// All that casts or receives shadows in one view.
 class ShadowBodies {
  public:
   /// Returns false for an instance that is not finite, which is left out.
-  bool add(const Box& bounds, const glm::mat4x3& transform, const glm::vec3& camera, bool casts, bool receives);
+  bool add(const Box& bounds, const glm::mat4x3& transform, const glm::vec3& camera, ShadowRole role);
   void clear();
   [[nodiscard]] std::span<const Body> get() const { return bodies_; }
 

@@ -9,12 +9,19 @@
 #include <cmath>
 #include <numbers>
 
+#include "video/camera_frustum.h"
+
 namespace marsh {
 namespace {
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 /// A cascade ends at most this many times as far away as it starts, as far as four of them allow.
 constexpr double kCascadeRatio = 4.0;
+/// The widest ratio of depths that cascades are spread over, with the camera inside a receiver's box, and outside all.
+constexpr double kWidestRatioInside = 256.0;
+constexpr double kWidestRatioOutside = 4096.0;
+/// What rounding does to a depth, as a share of the casters' extent. Surfaces are lifted as if no texel were smaller.
+constexpr double kDepthNoise = 2e-6;
 /// A spot light that is wider than this has six maps, like a point light.
 constexpr float kWidestSingleMap = std::numbers::pi_v<float> / 3.0f;
 
@@ -29,67 +36,41 @@ Box intersect(const Box& a, const Box& b) {
   return {glm::max(a.min, b.min), glm::min(a.max, b.max)};
 }
 
-/// The four edges of a view's frustum, by depth.
-class FrustumEdges {
- public:
-  explicit FrustumEdges(const shaders::ViewUniforms& camera) {
-    const glm::dmat4 inverse = glm::inverse(glm::dmat4(camera.viewProjection));
-    const glm::dvec3 forward = -camera.cameraBackward;
-    for (std::size_t edge = 0; edge < steps_.size(); ++edge) {
-      const auto pointAt = [&](double z) {
-        const glm::dvec4 point = inverse * glm::dvec4(edge % 2 == 0 ? -1.0 : 1.0, edge < 2 ? -1.0 : 1.0, z, 1.0);
-        return glm::dvec3(point) / point.w;
-      };
-      const glm::dvec3 start = pointAt(1.0);
-      const glm::dvec3 along = pointAt(0.5) - start;
-      steps_[edge] = along / glm::dot(along, forward);
-      origins_[edge] = start - steps_[edge] * glm::dot(start, forward);
-      nearest_ = std::min(nearest_, glm::dot(start, forward));
-      const double end = glm::dot(pointAt(0.0), forward);
-      farthest_ = std::max(farthest_, end > glm::dot(start, forward) ? end : double{kInfinity});
-    }
-  }
-
-  [[nodiscard]] glm::dvec2 getDepths() const { return {nearest_, farthest_}; }
-
-  [[nodiscard]] Box getSlice(double from, double to, const glm::dmat3& toLight) const {
-    Box box;
-    for (std::size_t edge = 0; edge < steps_.size(); ++edge) {
-      for (const double depth : {from, to}) box.add(glm::vec3(toLight * (origins_[edge] + steps_[edge] * depth)));
-    }
-    return box;
-  }
-
- private:
-  std::array<glm::dvec3, 4> origins_{};
-  std::array<glm::dvec3, 4> steps_{};
-  double nearest_ = kInfinity;
-  double farthest_ = -kInfinity;
-};
-
 /// In a directional light's space.
 struct ShadowedSpace {
   Box casters;
-  /// Around all that a shadow can fall on.
+  /// Around all that a shadow can fall on in the view.
   Box shaded;
-  /// The least and the greatest depth of that in the view.
-  glm::dvec2 depths;
+  /// The least and the greatest depth of that.
+  glm::dvec2 depths{kInfinity, -kInfinity};
+  /// The camera is inside a receiver's box, which so says little about how near its surface is.
+  bool enclosesCamera = false;
 };
 
-ShadowedSpace measure(const ShadowBodies& bodies, const glm::mat3& toLight, const glm::vec3& forward) {
+ShadowedSpace measure(const ShadowBodies& bodies, const Body* idle, const glm::mat3& toLight,
+                      const CameraFrustum& frustum) {
   const glm::mat3 axes = glm::transpose(toLight);
-  ShadowedSpace space{{}, {}, {kInfinity, -kInfinity}};
+  const glm::vec3 forward = frustum.getForward();
+  ShadowedSpace space;
+  const auto receiveAt = [&](const glm::vec3& point, const glm::vec3& reach, double depthReach) {
+    space.shaded.add({toLight * point - reach, toLight * point + reach});
+    const double depth = glm::dot(forward, point);
+    space.depths = {std::min(space.depths.x, depth - depthReach), std::max(space.depths.y, depth + depthReach)};
+  };
   Box others;
   for (const Body& body : bodies.get()) {
     const glm::vec3 reach(body.getReach(axes[0]), body.getReach(axes[1]), body.getReach(axes[2]));
     const Box box{toLight * body.center - reach, toLight * body.center + reach};
     if (&body != bodies.getLargestFlat()) others.add(box);
-    if (body.casts) space.casters.add(box);
-    if (!body.receives) continue;
-    space.shaded.add(box);
-    const double depth = glm::dot(forward, body.center);
-    const double depthReach = body.getReach(forward);
-    space.depths = {std::min(space.depths.x, depth - depthReach), std::max(space.depths.y, depth + depthReach)};
+    if (body.role.casts && &body != idle) space.casters.add(box);
+    if (!body.role.receives) continue;
+    if (!frustum.isFarExceededBy(body)) {
+      receiveAt(body.center, reach, body.getReach(forward));
+      continue;
+    }
+    const CameraFrustum::Part part = frustum.clip(body);
+    for (const glm::vec3& corner : std::span(part.corners).first(part.count)) receiveAt(corner, {}, 0.0);
+    space.enclosesCamera = space.enclosesCamera || part.enclosesCamera;
   }
   Box column = intersect(space.casters, others);
   column.min.z = -kInfinity;
@@ -112,7 +93,7 @@ glm::dmat4 projectCascade(const Box& area, const Box& casters, const glm::dvec3&
   glm::dmat4 projection(1.0);
   for (int axis = 0; axis < 3; ++axis) projection[axis][axis] = scale[axis];
   projection[3] = {-scale * glm::dvec3(center.x, center.y, casters.min.z - padding), 1.0};
-  texelSize = static_cast<float>(texel);
+  texelSize = static_cast<float>(std::max(texel, kDepthNoise * casters.getSize().z));
   return projection;
 }
 
@@ -126,18 +107,19 @@ int countShadowMaps(const Light& light) {
 void fitCascades(const Shadow& shadow, int side, const ShadowBodies& bodies, const shaders::ViewUniforms& camera,
                  shaders::DirectionalLight& packed, std::vector<ShadowView>& views) {
   const glm::dmat3 toLight = lookAlong(-packed.towardsLight);
-  const ShadowedSpace space = measure(bodies, toLight, -camera.cameraBackward);
-  const FrustumEdges frustum(camera);
+  const Body* const idle = bodies.findIdleCaster({packed.towardsLight, 0.0f});
+  const CameraFrustum frustum(camera);
+  const ShadowedSpace space = measure(bodies, idle, toLight, frustum);
   const double nearest = std::max(space.depths.x, frustum.getDepths().x);
   const double farthest =
       std::min<double>({space.depths.y, frustum.getDepths().y, shadow.distance > 0.0f ? shadow.distance : kInfinity});
   if (space.shaded.isEmpty() || !(nearest <= farthest)) return;
 
+  const double widestRatio = space.enclosesCamera ? kWidestRatioInside : kWidestRatioOutside;
   const double ratio =
-      camera.perspective != 0.0f ? std::min(farthest / nearest, std::pow(kCascadeRatio, shaders::kMaxCascades)) : 1.0;
+      camera.perspective != 0.0f && farthest > 0.0 ? farthest / std::max(nearest, farthest / widestRatio) : 1.0;
   const int count =
       std::clamp(static_cast<int>(std::ceil(std::log(ratio) / std::log(kCascadeRatio))), 1, shaders::kMaxCascades);
-  const Body* const idle = bodies.findIdleCaster({packed.towardsLight, 0.0f});
   packed.firstShadowMap = static_cast<int>(views.size());
   packed.shadowFadeRate = shadow.distance > 0.0f ? 10.0f / shadow.distance : 0.0f;
   packed.cascadeEnds = glm::vec4(std::numeric_limits<float>::max());
@@ -164,26 +146,30 @@ void fitCascades(const Shadow& shadow, int side, const ShadowBodies& bodies, con
   }
 }
 
-void fitLocalMaps(const Light& light, int side, const ShadowBodies& bodies, shaders::LocalLight& packed,
-                  std::vector<ShadowView>& views) {
+void fitLocalMaps(const Light& light, int side, const ShadowBodies& bodies, const shaders::ViewUniforms& camera,
+                  shaders::LocalLight& packed, std::vector<ShadowView>& views) {
   constexpr std::array<glm::vec3, 6> kFaces = {{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}};
   const bool isCube = countShadowMaps(light) == 6;
   const double slope =
       (isCube ? 1.0 : std::max(std::tan(double{light.outerConeAngle}), 1e-3)) * side / (side - 2 * kShadowMargin);
-  float reach = light.range;
-  for (const Body& body : bodies.get().first(light.range > 0.0f ? 0 : bodies.get().size())) {
-    reach = std::max(reach, glm::distance(body.center, packed.position));
+  const Body* const idle = bodies.findIdleCaster({packed.position, 1.0f});
+  float reach = 0.0f;
+  for (const Body& body : bodies.get()) {
+    if (!body.role.casts || &body == idle) continue;
+    const glm::vec3 diagonal = glm::abs(body.halfAxes[0]) + glm::abs(body.halfAxes[1]) + glm::abs(body.halfAxes[2]);
+    reach = std::max(reach, glm::length(glm::abs(body.center - packed.position) + diagonal));
   }
-  // Depth is the near distance over the distance, which a float holds evenly however small that is.
+  if (light.range > 0.0f) reach = std::min(reach, light.range);
+  // Depth is the near distance over the distance. A float holds that evenly however small it is, unless the far plane
+  // is not stored as 0.
   glm::dmat4 lens(0.0);
   lens[0][0] = lens[1][1] = 1.0 / slope;
   lens[2][3] = -1.0;
-  lens[3][2] = std::clamp(reach / 500.0, 1e-12, 0.02);
+  lens[3][2] = std::clamp(reach / 4000.0, 1e-12, camera.storedFarDepth == 0.0f ? 0.02 : 1e30);
 
   packed.firstShadowMap = static_cast<float>(views.size());
   packed.hasShadowCube = isCube ? 1.0f : 0.0f;
   packed.texelAngle = static_cast<float>(2.0 * slope / side);
-  const Body* const idle = bodies.findIdleCaster({packed.position, 1.0f});
   for (const glm::vec3& axis :
        isCube ? std::span<const glm::vec3>(kFaces) : std::span<const glm::vec3>(&packed.direction, 1)) {
     glm::dmat4 toLight(lookAlong(axis));

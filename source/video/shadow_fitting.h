@@ -22,7 +22,7 @@ struct ShadowView {
   int side;
   /// A caster that need not be drawn, or null.
   const Body* idle;
-  /// Around a light with a range, what is outside this sphere casts nothing. Otherwise the radius is infinite.
+  /// Around the light, or for a directional one the camera. What is outside it casts nothing.
   glm::vec4 sphere;
   /// Where the atlas holds it. Empty if nothing casts into it.
   Rect place{};
@@ -34,7 +34,7 @@ int countShadowMaps(const Light& light);
 /// Each appends the light's maps to `views`, and tells `packed` of them.
 void fitCascades(const Shadow& shadow, int side, const ShadowBodies& bodies, const shaders::ViewUniforms& camera,
                  shaders::DirectionalLight& packed, std::vector<ShadowView>& views);
-void fitLocalMaps(const Light& light, int side, const ShadowBodies& bodies, shaders::LocalLight& packed,
-                  std::vector<ShadowView>& views);
+void fitLocalMaps(const Light& light, int side, const ShadowBodies& bodies, const shaders::ViewUniforms& camera,
+                  shaders::LocalLight& packed, std::vector<ShadowView>& views);
 
 }  // namespace marsh

@@ -40,7 +40,8 @@ class CasterTest {
   }
 
   bool operator()(const Body& body) const {
-    if (!body.casts || &body == view_.idle) return false;
+    if (!body.role.casts || &body == view_.idle) return false;
+    if (body.role.glows && body.contains(view_.sphere)) return false;
     const auto reachesInside = [&](const glm::vec4& plane) {
       return glm::dot(plane, glm::vec4(body.center, 1.0f)) >= -body.getReach(plane);
     };
@@ -56,14 +57,14 @@ class CasterTest {
 
 }  // namespace
 
-void ShadowRenderer::add(const DrawSetup* caster, bool receives, const Box& bounds, const Instances& instances,
+void ShadowRenderer::add(const DrawSetup* caster, ShadowRole role, const Box& bounds, const Instances& instances,
                          const glm::vec3& camera) {
   const bool hasColors = caster && hasFeature(caster->draw.pipeline.features, shaders::kInstanceColorsBit);
   const std::size_t firstBody = bodies_.get().size();
   const std::size_t firstTransform = transforms_.size();
   const auto firstColor = hasColors ? std::optional(colors_.size()) : std::nullopt;
   for (std::size_t index = 0; index < instances.transforms.size(); ++index) {
-    if (!bodies_.add(bounds, instances.transforms[index], camera, caster != nullptr, receives)) continue;
+    if (!bodies_.add(bounds, instances.transforms[index], camera, role)) continue;
     if (caster) transforms_.push_back(instances.transforms[index]);
     if (hasColors) colors_.push_back(instances.colors[index]);
   }
@@ -83,7 +84,8 @@ void ShadowRenderer::clear() {
 TextureHandle ShadowRenderer::render(ViewLights& lights, shaders::ViewUniforms& uniforms,
                                      std::span<const glm::vec4> poses, PassBuilder& reader,
                                      FrameStatistics& statistics) {
-  if (casters_.empty() || std::ranges::none_of(bodies_.get(), &Body::receives)) return {};
+  if (casters_.empty() || std::ranges::none_of(bodies_.get(), [](const Body& body) { return body.role.receives; }))
+    return {};
   fitMaps(lights, uniforms);
   const Size needed = packShadowMaps(views_);
   if (needed.isEmpty()) return {};
@@ -108,13 +110,14 @@ TextureHandle ShadowRenderer::render(ViewLights& lights, shaders::ViewUniforms& 
 
 void ShadowRenderer::fitMaps(ViewLights& lights, shaders::ViewUniforms& uniforms) {
   views_.clear();
+  uniforms.storedFarDepth = backend_.getStoredFarDepth();
   const int halvings = countHalvings(lights.getShadowed());
   for (const auto& [light, index] : lights.getShadowed()) {
     const int side = chooseSide(light, halvings);
     if (light.type == LightType::Directional) {
       fitCascades(light.shadow, side, bodies_, uniforms, uniforms.directionalLights[index], views_);
     } else {
-      fitLocalMaps(light, side, bodies_, lights.getLocal()[index], views_);
+      fitLocalMaps(light, side, bodies_, uniforms, lights.getLocal()[index], views_);
     }
   }
   for (ShadowView& view : views_) {
@@ -138,7 +141,7 @@ void ShadowRenderer::queueCasters(const ShadowView& view, const glm::vec3& camer
 }
 
 void ShadowRenderer::describeMaps(Size atlas, AppendBuffer<glm::vec4>& data, shaders::ViewUniforms& uniforms) const {
-  const double farDepth = uniforms.storedFarDepth = backend_.getStoredFarDepth();
+  const double farDepth = uniforms.storedFarDepth;
   uniforms.inverseAtlasSize = 1.0f / glm::vec2(atlas.width, atlas.height);
   uniforms.shadowData = static_cast<int>(data.size());
   for (const ShadowView& view : views_) {

@@ -13,8 +13,8 @@ class ShadowRenderer {
  public:
   explicit ShadowRenderer(Backend& backend) : backend_(backend), atlases_(backend) {}
 
-  /// `caster` is null for instances that only receive.
-  void add(const DrawSetup* caster, bool receives, const Box& bounds, const Instances& instances,
+  /// `caster` is null for instances that do not cast.
+  void add(const DrawSetup* caster, ShadowRole role, const Box& bounds, const Instances& instances,
            const glm::vec3& camera);
   /// Draws the maps for the draws that are about to join `reader`. It tells `lights` and `uniforms` of them, and adds
   /// to the data of `reader`. Returns the atlas, or nothing if no shadow falls.

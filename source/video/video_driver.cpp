@@ -47,10 +47,12 @@ struct VideoDriver::State {
     return resources.getTarget(target);
   }
 
+  bool hasSetTarget() { return targets.getCount() > 1 && !targets.getTop().isPushed; }
+
   /// Ends the target of setRenderTarget, if there is one.
   void leaveSetTarget() {
     views.leaveTarget();
-    if (targets.getCount() > 1 && !targets.getTop().isPushed) targets.pop();
+    if (hasSetTarget()) targets.pop();
   }
 
   void enterTarget(const char* call, const Texture& target, Color background, bool isPushed) {
@@ -193,7 +195,7 @@ void VideoDriver::setRenderTarget(const Ref<Texture>& target, Color background) 
   state_->requirePicture("setRenderTarget");
   if (target) {
     state_->enterTarget("setRenderTarget", *target, background, false);
-  } else {
+  } else if (state_->hasSetTarget()) {
     state_->leaveSetTarget();
   }
 }

@@ -91,9 +91,12 @@ void ViewRenderer::drawPicture(const char* call, const DrawRequest& request, con
   const bool casts =
       material.castsShadows && !material.wireframe && request.mesh.getData().topology == Topology::Triangles;
   const auto caster = casts ? setUpFactsDraw(request, 0, view_, resources_) : std::nullopt;
-  if (caster || receives) {
-    shadows_.add(caster ? &*caster : nullptr, receives, request.bounds, instances, view_.uniforms.cameraPosition);
-  }
+  if (!caster && !receives) return;
+  const bool glows = material.shading == Shading::Unlit
+                         ? !material.lightMap.texture
+                         : material.emissive != glm::vec3(0.0f) && !material.emissiveMap.texture;
+  shadows_.add(caster ? &*caster : nullptr, {caster.has_value(), receives, glows}, request.bounds, instances,
+               view_.uniforms.cameraPosition);
 }
 
 void ViewRenderer::enqueue(const DrawSetup& setup, const Instances& instances) {

@@ -91,6 +91,40 @@ TEST_P(Shadows, LeaveLitSurfacesClean) {
   EXPECT_GE(psnr(shadowed, render(draw)), 50.0);
 }
 
+TEST_P(Shadows, LeaveCleanWhatHasBentNormalsOrIsHuge) {
+  MeshData card = squareData();
+  card.normals.assign(4, {-1, 0, 0});
+  const auto bent = Mesh::create(card);
+  const auto draw = [&] {
+    driver.drawMesh(*bent, *matte, placed({0, 0, -1}, glm::vec3(3e4f)));
+    driver.drawMesh(*bent, *matte, placed({-0.5f, 0, -2}));
+  };
+  const Image shadowed = render(draw);
+  EXPECT_EQ(driver.getStatistics().shadowMaps, 1u);
+  light.shadow.enabled = false;
+  EXPECT_EQ(shadowed, render(draw));
+}
+
+TEST_P(Shadows, StaySharpOnAThickGroundThatReachesFarOutside) {
+  const Image picture = render([&] {
+    driver.drawMesh(*createCubeMesh(), *matte, placed({0, 0, -0.5f}, {1000, 1000, 1}));
+    driver.drawMesh(*square, *matte, placed({0, 0, 1}, glm::vec3(0.25f)), {.shadowOnly = true});
+  });
+  EXPECT_TRUE(isDarkInside(picture, {0.25, -0.25}, {0.75, 0.25}));
+}
+
+TEST_P(Shadows, LetLightOutOfABulbButNotOutOfABox) {
+  light = {.type = LightType::Point, .position = {0, 0, 1}, .shadow = {.enabled = true, .resolution = 64}};
+  const auto renderInside = [&](const Material& material) {
+    return render([&] {
+      drawSquare(*matte);
+      driver.drawMesh(*createCubeMesh(), material, placed(light.position), {.shadowOnly = true});
+    });
+  };
+  EXPECT_EQ(renderInside(*unlit()), renderSquare(*matte));
+  EXPECT_EQ(renderInside(*matte), filled(kBlack));
+}
+
 TEST_P(Shadows, ReachFromNearToFarInCascadesAndFadeAtTheirDistance) {
   driver.resize({128, 128});
   const glm::vec3 eye(3000, 1, -2000);

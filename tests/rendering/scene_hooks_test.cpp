@@ -112,6 +112,17 @@ TEST_F(SceneHooks, WhatIsOutsideTheViewStillCastsItsShadow) {
   }
 }
 
+TEST_F(SceneHooks, AMeshNodeThatIsASkyIsNeitherCulledNorFramed) {
+  const auto sky = scene.addCube(
+      {}, Material::create({.shading = Shading::Unlit, .doubleSided = true, .depthMode = DepthMode::Sky}));
+  sky->setPosition({100, 0, 0});
+  EXPECT_EQ(renderScene(), Image({64, 64}, kWhite));
+  EXPECT_TRUE(scene.getBounds().isEmpty());
+  EXPECT_TRUE(scene.computeTightBounds().isEmpty());
+  sky->setVisible(false);
+  EXPECT_EQ(renderScene(), Image({64, 64}, kBlue));
+}
+
 TEST_F(SceneHooks, CullingFollowsAnUpdatedMesh) {
   MeshData away = squareData();
   for (glm::vec3& position : away.positions) position.x += 10.0f;
