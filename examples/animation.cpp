@@ -1,6 +1,4 @@
 // Three instances of a figure that is built in code, or of the file that is named. Each cross-fades from clip to clip.
-#include <marshlight/assets/model_data.h>
-
 #include <algorithm>
 #include <cmath>
 

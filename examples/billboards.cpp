@@ -1,6 +1,4 @@
 // Trees that turn about their trunks, and glows that lie flat on the screen. Drag to walk around them.
-#include <marshlight/scene/billboard_node.h>
-
 #include <algorithm>
 #include <cmath>
 

@@ -1,6 +1,4 @@
 // Lines that show what a program is doing: for one frame, for a while or for good, and on top where that helps.
-#include <marshlight/scene/debug_lines_node.h>
-
 #include <cmath>
 
 #include "example.h"

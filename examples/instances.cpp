@@ -1,6 +1,4 @@
 // One node draws 10,000 pillars, and gives each a new height and colour in every frame.
-#include <marshlight/scene/instanced_mesh_node.h>
-
 #include <cmath>
 #include <vector>
 

@@ -1,6 +1,4 @@
 // A fire with its smoke, a fountain of sparks and a whirl, each from an emitter and a few affectors.
-#include <marshlight/scene/particle_system_node.h>
-
 #include "example.h"
 
 int main(int argc, char** argv) {

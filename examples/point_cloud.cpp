@@ -1,7 +1,4 @@
 // A galaxy of coloured points, which are replaced in every frame as a simulation's would be.
-#include <marshlight/scene/particles.h>
-#include <marshlight/scene/point_cloud_node.h>
-
 #include <glm/common.hpp>
 
 #include <cmath>

@@ -1,6 +1,4 @@
 // A sky box painted in code, or a sky dome from the panorama that you name. A sky turns with its node.
-#include <marshlight/scene/sky_node.h>
-
 #include <glm/common.hpp>
 
 #include <cmath>

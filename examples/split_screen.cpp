@@ -1,6 +1,4 @@
 // One scene through three cameras: one behind each of two players, and a map on top. Their markers face every view.
-#include <marshlight/scene/billboard_node.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>

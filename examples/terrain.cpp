@@ -1,8 +1,4 @@
 // A walk over hills in the haze, or over the height map that you name. The mouse looks, WASD walks and Shift runs.
-#include <marshlight/scene/first_person_camera.h>
-#include <marshlight/scene/sky_node.h>
-#include <marshlight/scene/terrain_node.h>
-
 #include <glm/gtc/noise.hpp>
 
 #include "example.h"

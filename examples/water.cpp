@@ -1,6 +1,4 @@
 // Water with waves, the sun's glint and a mirror image of the scene.
-#include <marshlight/scene/water_node.h>
-
 #include "example.h"
 
 int main(int argc, char** argv) {

@@ -160,7 +160,7 @@ struct ViewUniforms {
   vec3 ambient;
   float environmentScale;  // Turns a squared texel of the environment into radiance.
   // The radiance that a white matte surface reflects from the environment, as a polynomial in its normal:
-  // 1, x, y, z, xy, yz, zx, zz, xx - yy.
+  // 1, x, y, z, xy, yz, zx, zz, xx - yy. All zero for a panorama, whose roughest map serves in its place.
   vec4 irradiance[9];
   vec2 environmentTurn;  // The cosine and sine.
   vec2 inverseAtlasSize;

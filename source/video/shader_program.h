@@ -23,6 +23,7 @@ struct ShaderProgram {
   const char* fragmentGlsl;
   std::span<const ShaderBinding> uniformBlocks;
   std::span<const ShaderBinding> textures;
+  /// If this is null, the software driver interprets the SPIR-V.
   const software::ProgramKernels* kernels;
   /// Bit N of PipelineState::features is the specialization constant N. Blocks are in set 0, and textures in set 1.
   std::span<const std::uint32_t> vertexSpirv{};
