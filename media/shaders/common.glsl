@@ -24,6 +24,7 @@ layout(constant_id = kAlphaBlendBit) const bool hasAlphaBlend = false;
 layout(constant_id = kDoubleSidedBit) const bool isDoubleSided = false;
 layout(constant_id = kEnvironmentBit) const bool hasEnvironment = false;
 layout(constant_id = kDirectionalLightsBit) const bool hasDirectionalLights = false;
+layout(constant_id = kOneDirectionalLightBit) const bool hasOneDirectionalLight = false;
 layout(constant_id = kSharedLightsBit) const bool hasSharedLights = false;
 layout(constant_id = kNeutralToneMappingBit) const bool hasNeutralToneMapping = false;
 layout(constant_id = kBackFacesBit) const bool hasOnlyBackFaces = false;

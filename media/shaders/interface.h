@@ -92,6 +92,8 @@ const int kHighlightBit = 38;
 const int kWritesDistanceBit = 39;  // A float.
 const int kWritesNormalBit = 40;    // Two 16-bit octahedral coordinates, each from 1 to 65535.
 const int kWritesIdBit = 41;
+// With kDirectionalLightsBit. A loop whose length is known to be 1 compiles to no loop, and to plain reads of uniforms.
+const int kOneDirectionalLightBit = 42;
 
 const int kMaxDirectionalLights = 8;
 const int kMaxCascades = 4;

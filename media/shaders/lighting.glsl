@@ -33,7 +33,8 @@ vec3 addLights(vec3 color, Reflector reflector) {
   vec3 faceNormal = vec3(0.0);
   if (hasShadows) faceNormal = readFaceNormal();
   if (hasDirectionalLights) {
-    for (int i = 0; i < view.directionalLightCount; ++i) {
+    int count = hasOneDirectionalLight ? 1 : view.directionalLightCount;
+    for (int i = 0; i < count; ++i) {
       vec3 illuminance = view.directionalLights[i].illuminance;
       float lit = 1.0;
       if (hasShadows && view.directionalLights[i].firstShadowMap >= 0) {

@@ -69,6 +69,7 @@ bool ViewLights::set(std::span<const Light> lights, ViewSetup& view) {
   const bool keptLocal = chooseLocal(lights, uniforms);
   arrangeLocal(uniforms);
   view.features |= featureIf(uniforms.directionalLightCount > 0, shaders::kDirectionalLightsBit) |
+                   featureIf(uniforms.directionalLightCount == 1, shaders::kOneDirectionalLightBit) |
                    featureIf(uniforms.sharedLightCount > 0, shaders::kSharedLightsBit) |
                    featureIf(!clustered_.empty(), shaders::kClusteredLightsBit) |
                    featureIf(!shadowed_.empty(), shaders::kShadowsBit);

@@ -22,7 +22,7 @@ class Features : public DriverTest {
     mesh = Mesh::create(data);
     pass = drawOnce();
     std::vector<int> bits;
-    for (int bit = 0; bit < 32; ++bit) {
+    for (int bit = 0; bit < static_cast<int>(kFeatureCount); ++bit) {
       if ((pass.draws.at(0).pipeline.features >> bit & 1) != 0) bits.push_back(bit);
     }
     return bits;
@@ -63,15 +63,17 @@ TEST_F(Features, APlainDrawHasOnlyItsNormals) {
 
 TEST_F(Features, EachShaderGetsOnlyWhatItReads) {
   useEverything();
-  EXPECT_EQ(getBits(), (std::vector{kBaseColorMapBit, kMetallicRoughnessMapBit, kNormalMapBit, kOcclusionMapBit,
-                                    kEmissiveMapBit, kNormalsBit, kTangentsBit, kColorsBit, kDoubleSidedBit,
-                                    kEnvironmentBit, kDirectionalLightsBit, kSharedLightsBit, kNeutralToneMappingBit}));
+  EXPECT_EQ(getBits(),
+            (std::vector{kBaseColorMapBit, kMetallicRoughnessMapBit, kNormalMapBit, kOcclusionMapBit, kEmissiveMapBit,
+                         kNormalsBit, kTangentsBit, kColorsBit, kDoubleSidedBit, kEnvironmentBit, kDirectionalLightsBit,
+                         kSharedLightsBit, kNeutralToneMappingBit, kOneDirectionalLightBit}));
   EXPECT_EQ(getBoundSlots(), (std::vector{0, 1, 2, 3, 4, 5, 6}));
   EXPECT_EQ(pass.draws[0].pipeline.program, &pbr);
 
   material->shading = Shading::Lambert;
-  EXPECT_EQ(getBits(), (std::vector{kBaseColorMapBit, kNormalsBit, kColorsBit, kDoubleSidedBit, kEnvironmentBit,
-                                    kDirectionalLightsBit, kSharedLightsBit, kNeutralToneMappingBit}));
+  EXPECT_EQ(getBits(),
+            (std::vector{kBaseColorMapBit, kNormalsBit, kColorsBit, kDoubleSidedBit, kEnvironmentBit,
+                         kDirectionalLightsBit, kSharedLightsBit, kNeutralToneMappingBit, kOneDirectionalLightBit}));
   EXPECT_EQ(getBoundSlots(), std::vector{kBaseColorSlot});
   EXPECT_EQ(pass.draws[0].pipeline.program, &classic);
 
