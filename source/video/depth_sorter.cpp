@@ -5,6 +5,9 @@
 #include <bit>
 #include <limits>
 #include <numeric>
+#include <utility>
+
+#include "core/lanes.h"
 
 namespace marsh {
 namespace {
@@ -25,6 +28,23 @@ void sortByDigit(std::span<const std::uint32_t> keys, int shift, const Input& in
   }
 }
 
+/// The least and the greatest.
+std::pair<float, float> findRange(std::span<const float> values) {
+  Float4 least = splat(values.front());
+  Float4 greatest = least;
+  std::size_t index = 0;
+  for (; index + kLanes <= values.size(); index += kLanes) {
+    least = minLanes(least, loadLanes(&values[index]));
+    greatest = maxLanes(greatest, loadLanes(&values[index]));
+  }
+  for (const float value : values.subspan(index)) {
+    least = minLanes(least, splat(value));
+    greatest = maxLanes(greatest, splat(value));
+  }
+  return {std::min({least[0], least[1], least[2], least[3]}),
+          std::max({greatest[0], greatest[1], greatest[2], greatest[3]})};
+}
+
 constexpr auto kInOrder = [](std::uint32_t position) { return position; };
 
 }  // namespace
@@ -34,14 +54,9 @@ std::span<const std::uint32_t> DepthSorter::sortRoughlyFrontToBack(std::span<con
   const std::span keys(scratch_.reserve(depths.size() * 2), depths.size());
   std::uint32_t* order = keys.data() + keys.size();
 
-  float nearest = depths.front();
-  float farthest = depths.front();
-  for (const float depth : depths) {
-    nearest = std::min(nearest, depth);
-    farthest = std::max(farthest, depth);
-  }
+  const auto [nearest, farthest] = findRange(depths);
   // A float's bits are a logarithm. The key spans 16 octaves in 128 steps each, so a distant sky spoils nothing.
-  const auto offsetOf = [nearest](float depth) { return depth * 0.25f - nearest * 0.25f; };  // Cannot overflow.
+  const auto offsetOf = [start = nearest](float depth) { return depth * 0.25f - start * 0.25f; };  // Cannot overflow.
   const float smallest = std::max(offsetOf(farthest) / 65536.0f, std::numeric_limits<float>::min());
   std::ranges::transform(depths, keys.begin(), [&](float depth) {
     const auto steps =

@@ -31,6 +31,13 @@ class InstanceWriter {
   /// The number in the pass of the layer's first instance.
   [[nodiscard]] std::uint32_t getBase() const { return base_; }
 
+  /// Sorted instances lie all over memory, so a walk through `order` asks for those ahead of `step` in good time.
+  void prefetch(std::span<const std::uint32_t> order, std::size_t step) const {
+    const glm::mat4x3& ahead = transforms_[order[std::min(step + 32, order.size() - 1)]];
+    __builtin_prefetch(&ahead[0]);
+    __builtin_prefetch(&ahead[3].z);
+  }
+
   void write(std::uint32_t instance, std::uint32_t position) const {
     writtenTransforms_[position] = transforms_[instance];
     if (instance < extras_.size()) writtenExtras_[position] = extras_[instance];
@@ -161,7 +168,10 @@ void DrawQueue::emitOpaque(const Destination& destination, const InstanceList& i
   const std::span groupOf = instances.getGroups();
   nearestFirst_.clear();
   std::uint32_t placed = 0;
-  for (const std::uint32_t instance : sorter_.sortRoughlyFrontToBack(instances.getDepths())) {
+  const std::span order = sorter_.sortRoughlyFrontToBack(instances.getDepths());
+  for (std::size_t step = 0; step < order.size(); ++step) {
+    writer.prefetch(order, step);
+    const std::uint32_t instance = order[step];
     Tally& tally = tallies_[groupOf[instance]];
     if (tally.next == kNone) {
       nearestFirst_.push_back(groupOf[instance]);
@@ -184,9 +194,11 @@ void DrawQueue::emitOpaque(const Destination& destination, const InstanceList& i
 
 void DrawQueue::emitInOrder(const Destination& destination, const InstanceList& instances) {
   const InstanceWriter writer(instances, destination.pass);
-  std::uint32_t position = 0;
   std::uint32_t previous = kNone;
-  for (const std::uint32_t instance : sorter_.sortBackToFront(instances.getDepths())) {
+  const std::span order = sorter_.sortBackToFront(instances.getDepths());
+  for (std::uint32_t position = 0; position < order.size(); ++position) {
+    writer.prefetch(order, position);
+    const std::uint32_t instance = order[position];
     const std::uint32_t group = instances.getGroups()[instance];
     writer.write(instance, position);
     if (batches_.getValues()[group / 2].backFacesFirst) {
@@ -197,7 +209,6 @@ void DrawQueue::emitInOrder(const Destination& destination, const InstanceList& 
       emit(destination, group, writer.getBase() + position, 1);
     }
     previous = group;
-    ++position;
   }
 }
 

@@ -32,7 +32,7 @@ class InstanceList {
   };
 
   /// Adds the instances whose transforms are finite, each with `2 * batch`, plus 1 if it mirrors, for its group.
-  Counts add(const Instances& instances, bool hasExtras, std::uint32_t batch, const Ordering& ordering);
+  Counts add(const Instances& instances, bool hasExtras, std::uint32_t batch, Ordering ordering);
   void clear();
 
   [[nodiscard]] std::span<const glm::mat4x3> getTransforms() const { return transforms_.get(); }
