@@ -60,27 +60,8 @@ ViewVolume::ViewVolume(const View& view)
     : cameraPosition(glm::inverse(glm::dmat4(view.view))[3]), frustum(view.view, view.projection) {}
 
 void Frustum::test(std::span<const BoxQuad> boxes, std::span<std::uint64_t> bits) const {
-  constexpr std::size_t kQuadsPerWord = 64 / kLanes;
-  for (std::size_t first = 0; first < boxes.size(); first += kQuadsPerWord) {
-    const auto quads = boxes.subspan(first, std::min(kQuadsPerWord, boxes.size() - first));
-    std::array<Int4, kQuadsPerWord> inside;
-    inside.fill(Int4{-1, -1, -1, -1});
-    for (const Plane& plane : planes_) {
-      // The corner that is furthest inside. For an empty box the sum is -infinity or NaN, and fails.
-      const std::size_t x = plane.normal.x > 0.0f ? 3 : 0;
-      const std::size_t y = plane.normal.y > 0.0f ? 4 : 1;
-      const std::size_t z = plane.normal.z > 0.0f ? 5 : 2;
-      const glm::vec3 normal = plane.normal;
-      const float limit = -plane.offset;
-      for (std::size_t quad = 0; quad < quads.size(); ++quad) {
-        const auto& sides = quads[quad].sides;
-        inside[quad] &= sides[x] * normal.x + sides[y] * normal.y + sides[z] * normal.z >= limit;
-      }
-    }
-    std::uint64_t word = 0;
-    for (std::size_t quad = 0; quad < quads.size(); ++quad)
-      word |= std::uint64_t{toBits(inside[quad])} << (quad * kLanes);
-    bits[first / kQuadsPerWord] = word;
+  for (std::size_t quad = 0; quad < boxes.size(); ++quad) {
+    bits[quad * kLanes / 64] |= std::uint64_t{test(boxes[quad])} << (quad * kLanes % 64);
   }
 }
 

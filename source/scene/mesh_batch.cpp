@@ -44,9 +44,8 @@ void MeshBatch::draw(const ViewVolume& volume, VideoDriver& driver, CullingStati
       submit(worlds);
       continue;
     }
-    MeshBlock::RowSet inside{};
-    frustum.test(block->getBoxes(), inside);
-    MeshBlock::forEachRow(inside, [&](std::size_t row) { survivors[survivorCount++] = worlds[row]; });
+    MeshBlock::forEachRow(block->findInside(frustum),
+                          [&](std::size_t row) { survivors[survivorCount++] = worlds[row]; });
     if (survivorCount >= MeshBlock::kCapacity) flush();
   }
   flush();
@@ -55,9 +54,7 @@ void MeshBatch::draw(const ViewVolume& volume, VideoDriver& driver, CullingStati
 
 void MeshBatch::drawWithIds(const Frustum& frustum, VideoDriver& driver) const {
   for (const auto& block : blocks_) {
-    MeshBlock::RowSet inside{};
-    frustum.test(block->getBoxes(), inside);
-    MeshBlock::forEachRow(inside, [&](std::size_t row) {
+    MeshBlock::forEachRow(block->findInside(frustum), [&](std::size_t row) {
       driver.drawMeshInstances(*mesh_, *material_, block->getWorlds().subspan(row, 1),
                                {.id = block->getNode(row).getId()});
     });
@@ -68,10 +65,8 @@ void MeshBatch::drawShadowsFromOutside(const ViewVolume& volume, VideoDriver& dr
   for (const auto& block : blocks_) {
     const Box& bounds = block->getBounds();
     if (!volume.casters->touches(bounds) || volume.frustum.classify(bounds) == Frustum::Overlap::Whole) continue;
-    MeshBlock::RowSet inside{};
-    MeshBlock::RowSet casting{};
-    volume.frustum.test(block->getBoxes(), inside);
-    volume.casters->test(block->getBoxes(), casting);
+    const MeshBlock::RowSet inside = block->findInside(volume.frustum);
+    MeshBlock::RowSet casting = block->findInside(*volume.casters);
     for (std::size_t word = 0; word < casting.size(); ++word) casting[word] &= ~inside[word];
 
     std::array<glm::mat4x3, MeshBlock::kCapacity> worlds;

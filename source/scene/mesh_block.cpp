@@ -1,5 +1,6 @@
 #include "scene/mesh_block.h"
 
+#include <algorithm>
 #include <memory>
 
 namespace marsh {
@@ -65,6 +66,9 @@ void MeshBlock::update() {
   Inheritance inheritance;
   forEachRow(moved_, [&](std::size_t row) {
     Placement& placement = placements_[row];
+    __builtin_prefetch(reinterpret_cast<const char*>(&placement) + 1024, 1);
+    __builtin_prefetch(reinterpret_cast<const char*>(&worlds_[row]) + 1024, 1);
+    __builtin_prefetch(&boxes_[row / kLanes].sides[row % kLanes], 1);
     if (!placement.stale) return;
     if (placement.parent != parent) {
       parent = placement.parent;
@@ -98,22 +102,32 @@ inline void MeshBlock::updateBox(std::size_t row) {
 }
 
 void MeshBlock::updateBounds() {
-  BoxQuad all;
-  Int4 counts{};
-  for (const BoxQuad& quad : boxes_) {
-#pragma GCC unroll 3
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      all.sides[axis] = minLanes(all.sides[axis], quad.sides[axis]);
-      all.sides[axis + 3] = maxLanes(all.sides[axis + 3], quad.sides[axis + 3]);
-    }
-    counts -= quad.sides[0] <= quad.sides[3];
-  }
   bounds_ = {};
-  visibleCount_ = 0;
-  for (std::size_t lane = 0; lane < kLanes; ++lane) {
-    bounds_.add(all.get(lane));
-    visibleCount_ += static_cast<std::size_t>(counts[lane]);
+  Int4 counts{};
+  for (std::size_t run = 0; run * kRunQuads < boxes_.size(); ++run) {
+    BoxQuad all;
+    for (std::size_t index = run * kRunQuads; index < std::min((run + 1) * kRunQuads, boxes_.size()); ++index) {
+      all.add(boxes_[index]);
+      counts -= boxes_[index].sides[0] <= boxes_[index].sides[3];
+    }
+    const Box box = all.getUnion();
+    runBoxes_[run / kLanes].set(run % kLanes, box);
+    bounds_.add(box);
   }
+  visibleCount_ = static_cast<std::size_t>(counts[0] + counts[1]) + static_cast<std::size_t>(counts[2] + counts[3]);
+}
+
+MeshBlock::RowSet MeshBlock::findInside(const Frustum& frustum) const {
+  RowSet inside{};
+  for (std::size_t word = 0; word * 64 < nodes_.size(); ++word) {
+    for (unsigned runs = frustum.test(runBoxes_[word]); runs != 0; runs &= runs - 1) {
+      const std::size_t first = (word * kLanes + std::countr_zero(runs)) * kRunQuads;
+      for (std::size_t quad = first; quad < std::min(first + kRunQuads, boxes_.size()); ++quad) {
+        inside[word] |= std::uint64_t{frustum.test(boxes_[quad])} << (quad * kLanes % 64);
+      }
+    }
+  }
+  return inside;
 }
 
 }  // namespace marsh

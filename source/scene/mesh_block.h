@@ -64,8 +64,13 @@ class MeshBlock {
   [[nodiscard]] std::span<const glm::mat4x3> getWorlds() const { return worlds_; }
   [[nodiscard]] std::span<const BoxQuad> getBoxes() const { return boxes_; }
   [[nodiscard]] Box getBox(std::size_t row) const { return boxes_[row / kLanes].get(row % kLanes); }
+  /// The rows whose boxes touch `frustum`.
+  [[nodiscard]] RowSet findInside(const Frustum& frustum) const;
 
  private:
+  /// A run is this many quads of boxes in a row. Each word of a RowSet has a run for each lane.
+  static constexpr std::size_t kRunQuads = 64 / kLanes / kLanes;
+
   [[nodiscard]] std::size_t getRow(const Placement& placement) const {
     return static_cast<std::size_t>(&placement - placements_.data());
   }
@@ -86,6 +91,8 @@ class MeshBlock {
   Box bounds_;
   MeshBatch* batch_;
   Box meshBounds_;
+  /// Nodes that were added together mostly lie together, so one test of a run spares those of its rows.
+  std::array<BoxQuad, kCapacity / 64> runBoxes_;
 };
 
 }  // namespace marsh

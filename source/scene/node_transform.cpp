@@ -121,8 +121,9 @@ inline void Node::markOwnStale() {
 void Node::markStale() {
   if (placement_->stale) return;
   // A loop over many nodes waits on memory. It mostly goes in the order of their creation, and so of their addresses.
-  __builtin_prefetch(reinterpret_cast<const char*>(this) + 2048);
-  __builtin_prefetch(reinterpret_cast<const char*>(placement_) + 1024, 1);
+  __builtin_prefetch(reinterpret_cast<const char*>(this) + 4096);
+  __builtin_prefetch(reinterpret_cast<const char*>(this) + 4096 + 64);
+  __builtin_prefetch(reinterpret_cast<const char*>(placement_) + 2048, 1);
   markOwnStale();
   if (children_) markDescendantsStale();
 }
