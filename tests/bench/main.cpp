@@ -1,4 +1,4 @@
-// Times the software driver beside its peers. See docs/performance.md.
+// Times the engine beside its peers. See docs/performance.md.
 
 #include <marshlight/assets/image_io.h>
 
@@ -11,21 +11,23 @@
 #include "bench/race.h"
 #include "core/fail.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace marsh::bench {
 namespace {
 
-/// Below this, a peer is not doing the same work.
-constexpr double kLeastPsnr = 38.0;
-
 cxxopts::Options describeOptions() {
-  cxxopts::Options options("marshlight_bench", "Times the software driver beside its peers.");
+  cxxopts::Options options("marshlight_bench", "Times the engine beside its peers.");
   const auto text = [](const char* fallback) { return cxxopts::value<std::string>()->default_value(fallback); };
   options.add_options(
       "", {{"names", "Workloads", cxxopts::value<std::vector<std::string>>()},
            {"size", "The frame, as WxH", text("1280x720")},
            {"seed", "For textures and placement", cxxopts::value<std::uint32_t>()->default_value("1")},
            {"scale", "Multiplies the number of objects", cxxopts::value<double>()->default_value("1")},
-           {"model", "The model for pbr", text(MARSHLIGHT_SAMPLES "/models/FlightHelmet/FlightHelmet.gltf")},
+           {"model", "The model for pbr and pbr-shadows",
+            text(MARSHLIGHT_SAMPLES "/models/FlightHelmet/FlightHelmet.gltf")},
            {"rounds", "Turns of five frames each", cxxopts::value<int>()->default_value("15")},
            {"threads", "Of the software driver; 0 for all cores", cxxopts::value<int>()->default_value("0")},
            {"simd", "best, avx512, avx2 or baseline", text("best")},
@@ -66,27 +68,45 @@ std::vector<Workload> chooseWorkloads(const cxxopts::ParseResult& arguments) {
   return chosen;
 }
 
+/// Otherwise llvmpipe loses time in every frame to page faults, on memory that it freed in the one before.
+void keepFreedMemory() {
+#ifdef __GLIBC__
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+#endif
+}
+
+void savePictures(std::string_view workload, const Contenders& contenders, const std::string& folder) {
+  for (const auto& contender : contenders) {
+    const Outcome outcome = contender->readOutcome();
+    if (const auto* picture = std::get_if<Image>(&outcome)) {
+      savePng(*picture, fmt::format("{}/{} {}.png", folder, workload, contender->getName()));
+    }
+  }
+}
+
 void run(const cxxopts::ParseResult& arguments) {
   const Settings settings = readSettings(arguments);
   const std::vector<Workload> workloads = chooseWorkloads(arguments);
   const auto& pictures = arguments["pictures"].as<std::string>();
   std::vector<Result> results;
+  keepFreedMemory();
   printHeading();
   for (const Workload& workload : workloads) {
-    const Contenders contenders = workload.prepare(settings);
-    if (contenders.empty()) {
-      fmt::print("{:<10} skipped: {} is absent; choose another with --model\n", workload.name, settings.model);
-      continue;
-    }
-    printResult(results.emplace_back(race(workload.name, contenders, settings.rounds)));
-    for (const auto& contender : contenders) {
-      if (pictures.empty()) break;
-      savePng(contender->readPixels(), fmt::format("{}/{} {}.png", pictures, workload.name, contender->getName()));
+    try {
+      const Contenders contenders = workload.prepare(settings);
+      printResult(results.emplace_back(race(workload.name, contenders, settings.rounds)));
+      if (!pictures.empty()) savePictures(workload.name, contenders, pictures);
+    } catch (const Skipped& reason) {
+      printSkipped(workload.name, reason.what());
     }
   }
   if (const auto& path = arguments["json"].as<std::string>(); !path.empty()) writeJson(results, path);
   for (const Result& result : results) {
-    if (result.psnr < kLeastPsnr) fail("{}: the picture of {} differs from ours", result.name, result.peer);
+    for (const PeerResult& peer : result.peers) {
+      if (!peer.agreement.holds)
+        fail("{}: {} differs from ours: {}", result.name, peer.name, peer.agreement.description);
+    }
   }
 }
 

@@ -1,5 +1,5 @@
-// LitObjects as one would draw them in OpenGL with no engine: static buffers, one instanced draw sorted front to back,
-// and the least shader that does the job.
+// Objects as one would draw them in OpenGL with no engine: static buffers, one instanced draw that is sorted ahead of
+// time, and the least shader that does the job.
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
@@ -11,7 +11,8 @@
 
 #include <algorithm>
 
-#include "bench/contender.h"
+#include "bench/gl_target.h"
+#include "bench/peers.h"
 #include "core/fail.h"
 #include "headless/headless_context.h"
 
@@ -32,7 +33,7 @@ void main() {
   uv = texCoord;
 })";
 
-constexpr const char* kFragmentShader = R"(#version 330
+constexpr const char* kLitShader = R"(#version 330
 uniform sampler2D albedo;
 uniform vec3 sun;
 uniform float ambient;
@@ -42,6 +43,12 @@ out vec4 color;
 void main() {
   color = vec4(texture(albedo, uv).rgb * (ambient + max(dot(normalize(worldNormal), sun), 0.0)), 1.0);
 })";
+
+constexpr const char* kUnlitShader = R"(#version 330
+uniform sampler2D albedo;
+in vec2 uv;
+out vec4 color;
+void main() { color = texture(albedo, uv); })";
 
 template <class T>
 void bindNewBuffer(GLenum target, const std::vector<T>& contents) {
@@ -57,67 +64,48 @@ void setAttribute(GLuint location, GLint components, GLsizei stride = 0, std::si
   glVertexAttribPointer(location, components, GL_FLOAT, GL_FALSE, stride, reinterpret_cast<const void*>(offset));
 }
 
-void attachRenderbuffer(GLenum attachment, GLenum format, Size size) {
-  GLuint buffer = 0;
-  glGenRenderbuffers(1, &buffer);
-  glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-  glRenderbufferStorage(GL_RENDERBUFFER, format, size.width, size.height);
-  glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
-}
-
 class PlainGl final : public Contender {
  public:
-  PlainGl(LitObjects scene, Size size) : Contender("Plain GL"), scene_(std::move(scene)), size_(size) {
+  PlainGl(Objects scene, Size size) : Contender("Plain GL"), scene_(std::move(scene)), size_(size) {
     context_->makeCurrent();
-    createTarget();
+    bindNewGlTarget(size);
     createProgram();
     uploadGeometry();
     uploadTexture();
-    glEnable(GL_DEPTH_TEST);
+    // Sorted layers that blend have no use for depth.
+    glEnable(blends() ? GL_BLEND : GL_DEPTH_TEST);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glEnable(GL_CULL_FACE);
     // The picture is drawn upside down, so that it reads back from the top.
     glFrontFace(GL_CW);
     if (const GLenum error = glGetError()) fail("plain GL: error {:#x} while setting up", error);
   }
 
-  void draw(int frame) override {
+  void run(int frame) override {
     context_->makeCurrent();
-    const float aspect = static_cast<float>(size_.width) / static_cast<float>(size_.height);
-    glm::mat4 projection =
-        glm::perspective(LitObjects::kFieldOfView, aspect, LitObjects::kNearPlane, LitObjects::kFarPlane);
+    glm::mat4 projection = glm::perspective(kFieldOfView, aspectOf(size_), kNearPlane, scene_.farPlane);
     projection[1][1] = -projection[1][1];
     const glm::mat4 viewProjection = projection * glm::lookAt(scene_.cameraAt(frame), glm::vec3(0), glm::vec3(0, 1, 0));
     glUniformMatrix4fv(viewProjection_, 1, GL_FALSE, &viewProjection[0][0]);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glClear(GL_COLOR_BUFFER_BIT | (blends() ? 0 : GL_DEPTH_BUFFER_BIT));
     glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(scene_.mesh.indices.size()), GL_UNSIGNED_INT, nullptr,
                             static_cast<GLsizei>(scene_.objects.size()));
     glFinish();
   }
 
-  Image readPixels() override {
+  Outcome readOutcome() override {
     context_->makeCurrent();
-    Image image(size_);
-    glReadPixels(0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE, image.getPixels().data());
-    return image;
+    return readGlTarget(size_);
   }
 
  private:
-  void createTarget() {
-    GLuint framebuffer = 0;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    attachRenderbuffer(GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8, size_);
-    attachRenderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, size_);
-    glEnable(GL_FRAMEBUFFER_SRGB);
-    glViewport(0, 0, size_.width, size_.height);
-    const glm::vec4 background = LitObjects::kBackground.toLinear();
-    glClearColor(background.r, background.g, background.b, 1.0f);
-  }
+  [[nodiscard]] bool blends() const { return scene_.look == Objects::Look::Blended; }
 
   void createProgram() {
     const GLuint program = glCreateProgram();
+    const char* const fragmentShader = scene_.look == Objects::Look::Lit ? kLitShader : kUnlitShader;
     for (const auto& [stage, source] :
-         {std::pair(GL_VERTEX_SHADER, kVertexShader), {GL_FRAGMENT_SHADER, kFragmentShader}}) {
+         {std::pair(GL_VERTEX_SHADER, kVertexShader), {GL_FRAGMENT_SHADER, fragmentShader}}) {
       const GLuint shader = glCreateShader(stage);
       glShaderSource(shader, 1, &source, nullptr);
       glCompileShader(shader);
@@ -125,9 +113,9 @@ class PlainGl final : public Contender {
     }
     glLinkProgram(program);
     glUseProgram(program);
-    const glm::vec3 sun = LitObjects::kTowardsSun * LitObjects::kSunlight;
+    const glm::vec3 sun = kTowardsSun * kSunlight;
     glUniform3fv(glGetUniformLocation(program, "sun"), 1, &sun.x);
-    glUniform1f(glGetUniformLocation(program, "ambient"), LitObjects::kAmbient);
+    glUniform1f(glGetUniformLocation(program, "ambient"), kAmbient);
     viewProjection_ = glGetUniformLocation(program, "viewProjection");
   }
 
@@ -145,10 +133,11 @@ class PlainGl final : public Contender {
 
     // Sorted once, and for free: the camera only sways.
     std::vector<glm::mat4x3> models;
-    for (const LitObjects::Object& object : scene_.objects) {
+    for (const Objects::Object& object : scene_.objects) {
       models.emplace_back(glm::mat3_cast(object.rotation))[3] = object.position;
     }
     std::ranges::sort(models, {}, [eye = scene_.cameraAt(0)](const glm::mat4x3& model) { return -dot(model[3], eye); });
+    if (blends()) std::ranges::reverse(models);
     bindNewBuffer(GL_ARRAY_BUFFER, models);
     for (GLuint column = 0; column < 4; ++column) {
       setAttribute(3 + column, 3, sizeof(glm::mat4x3), column * sizeof(glm::vec3));
@@ -169,14 +158,14 @@ class PlainGl final : public Contender {
 
   /// Everything that was made in it goes with it.
   std::unique_ptr<GlContext> context_ = createHeadlessContext();
-  LitObjects scene_;
+  Objects scene_;
   Size size_;
   GLint viewProjection_ = -1;
 };
 
 }  // namespace
 
-std::unique_ptr<Contender> createPlainGlContender(const LitObjects& scene, Size size) {
+std::unique_ptr<Contender> createPlainGlPeer(const Objects& scene, Size size) {
   return std::make_unique<PlainGl>(scene, size);
 }
 

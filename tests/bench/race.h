@@ -1,19 +1,22 @@
 #pragma once
 
+#include "bench/agreement.h"
 #include "bench/workloads.h"
 
 namespace marsh::bench {
 
-/// Median times, for the software driver and its fastest peer.
+struct PeerResult {
+  std::string name;
+  double ms = 0.0;
+  Agreement agreement;
+};
+
+/// Median times.
 struct Result {
   std::string name;
   double oursMs = 0.0;
-  std::string peer;
-  double peerMs = 0.0;
-  /// Of the peer's picture against ours, in decibels.
-  double psnr = 0.0;
-
-  [[nodiscard]] double getRatio() const { return peerMs / oursMs; }
+  /// The fastest comes first.
+  std::vector<PeerResult> peers;
 };
 
 /// Times the contenders in turns, a few frames each, so that a drift in the machine's speed hits all alike.
@@ -21,6 +24,7 @@ Result race(std::string_view name, const Contenders& contenders, int rounds);
 
 void printHeading();
 void printResult(const Result& result);
+void printSkipped(std::string_view name, std::string_view reason);
 void writeJson(std::span<const Result> results, const std::string& path);
 
 }  // namespace marsh::bench

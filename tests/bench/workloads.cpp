@@ -1,131 +1,121 @@
 #include "bench/workloads.h"
 
-#include <marshlight/scene/scene_manager.h>
+#include <marshlight/scene/primitives.h>
 
-#include <glm/geometric.hpp>
-
-#include <algorithm>
 #include <array>
-#include <cmath>
+#include <cstdlib>
 #include <filesystem>
-#include <numbers>
-#include <random>
+
+#include "bench/engine_contender.h"
+#include "bench/peers.h"
 
 namespace marsh::bench {
 namespace {
 
-/// Radians.
-float swayAt(int frame) {
-  return 0.05f * std::sin(0.37f * static_cast<float>(frame));
-}
-
-/// Squares of random colours with fine grain, so that every mipmap level has detail.
-Image makeTexture(std::mt19937& random) {
-  constexpr int kSide = 256;
-  constexpr int kSquare = 32;
-  std::array<std::uint32_t, 64> squares{};
-  for (std::uint32_t& square : squares) square = 0x505050 + (random() & 0x7f7f7f);
-  Image image({kSide, kSide});
-  for (int y = 0; y < kSide; ++y) {
-    for (int x = 0; x < kSide; ++x) {
-      image.setPixel(x, y, Color::fromRgb(squares[y / kSquare * 8 + x / kSquare] + 0x010101 * (random() % 32)));
-    }
-  }
-  return image;
-}
-
-/// `count` copies of `mesh`, turned at random, each somewhere in its own cell of a wide grid with `layers` in depth.
-LitObjects scatter(const Mesh& mesh, int count, int layers, float spacing, const Settings& settings) {
-  std::mt19937 random(settings.seed);
-  std::uniform_real_distribution<float> unit(-1.0f, 1.0f);
-  count = std::max(1, static_cast<int>(count * settings.scale));
-  const int rows = std::max(1, static_cast<int>(std::lround(std::sqrt(count / (1.9 * layers)))));
-  const int columns = (count + rows * layers - 1) / (rows * layers);
-  const glm::vec3 grid = glm::vec3(columns, rows, layers) * spacing;
-  const float slack = (spacing - 1.0f) / 2.0f;
-
-  LitObjects scene{.mesh = mesh.getData(), .texture = makeTexture(random), .objects = {}};
-  for (int index = 0; index < count; ++index) {
-    const glm::vec3 cell(index % columns, index / columns % rows, index / (columns * rows));
-    const glm::vec3 jitter{unit(random), unit(random), unit(random)};
-    const glm::quat rotation{unit(random), unit(random), unit(random), unit(random)};
-    scene.objects.push_back({(cell + 0.5f) * spacing - grid / 2.0f + jitter * slack, glm::normalize(rotation)});
-  }
-  // Far enough for all of them to be in view.
-  const float aspect = static_cast<float>(settings.size.width) / static_cast<float>(settings.size.height);
-  scene.cameraDistance = (grid.z + std::max(grid.y, grid.x / aspect) / std::tan(LitObjects::kFieldOfView / 2)) / 2;
-  return scene;
-}
-
-Contenders bothDrivers(const Settings& settings, const SceneBuilder& build) {
+Contenders onDrivers(std::initializer_list<DriverType> drivers, const Settings& settings, const SceneBuilder& build) {
   Contenders contenders;
-  for (const DriverType driver : {DriverType::Software, DriverType::OpenGL}) {
-    contenders.push_back(createEngineContender(driver, settings, build));
-  }
+  for (const DriverType driver : drivers) contenders.push_back(createEngineContender(driver, settings, build));
   return contenders;
 }
 
-Contenders contendersFor(const LitObjects& objects, const Settings& settings) {
-  Contenders contenders = bothDrivers(settings, [&](SceneManager& scene) {
-    const Ref<Mesh> mesh = Mesh::create(objects.mesh);
-    const Ref<Material> material = Material::create({.shading = Shading::Lambert});
-    material->baseColorMap.texture = Texture::create(objects.texture);
-    for (const LitObjects::Object& object : objects.objects) {
-      const Ref<MeshNode> node = scene.addMeshNode(mesh, material);
-      node->setPosition(object.position);
-      node->setRotation(object.rotation);
-    }
-    scene.addLight(
-        {.intensity = LitObjects::kSunlight * std::numbers::pi_v<float>, .direction = -LitObjects::kTowardsSun});
-    scene.setAmbientLight(glm::vec3(LitObjects::kAmbient));
-    scene.setToneMapping(ToneMapping::None);
-    const Ref<CameraNode> camera = scene.addCamera();
-    camera->setLens({.fieldOfView = LitObjects::kFieldOfView,
-                     .nearPlane = LitObjects::kNearPlane,
-                     .farPlane = LitObjects::kFarPlane});
-    return [camera, objects](int frame) {
-      camera->setPosition(objects.cameraAt(frame));
-      camera->lookAt(glm::vec3(0.0f));
-    };
-  });
-  contenders.push_back(createPlainGlContender(objects, settings.size));
+template <class Scene>
+SceneBuilder builderOf(const Scene& scene) {
+  return [&scene](Device& device) { return buildScene(device, scene); };
+}
+
+template <class Scene>
+Contenders withIrrlicht(Contenders contenders, const Scene& scene, const Settings& settings) {
+  if constexpr (kHasIrrlicht) {
+    contenders.push_back(createIrrlichtPeer(scene, settings.size));
+    return contenders;
+  }
+  throw Skipped("built without Irrlicht");
+}
+
+void requireDisplay() {
+  if (std::getenv("DISPLAY") == nullptr) throw Skipped("Irrlicht's OpenGL needs an X display");
+}
+
+Contenders againstPlainGl(const Objects& objects, const Settings& settings) {
+  Contenders contenders = onDrivers({DriverType::Software, DriverType::OpenGL}, settings, builderOf(objects));
+  contenders.push_back(createPlainGlPeer(objects, settings.size));
   return contenders;
+}
+
+Objects scatterCubes(const Settings& settings) {
+  return scatter(createCubeMesh()->getData(), 10000, 4, 2.5f, settings);
 }
 
 Contenders spheres(const Settings& settings) {
   // 20,000 triangles each.
   const Ref<Mesh> mesh = createSphereMesh({.segments = 100, .rings = 101});
-  return contendersFor(scatter(*mesh, 50, 1, 1.05f, settings), settings);
+  return againstPlainGl(scatter(mesh->getData(), 50, 1, 1.05f, settings), settings);
 }
 
 Contenders cubes(const Settings& settings) {
-  return contendersFor(scatter(*createCubeMesh(), 10000, 4, 2.5f, settings), settings);
+  return againstPlainGl(scatterCubes(settings), settings);
 }
 
+template <bool Shadows>
 Contenders pbr(const Settings& settings) {
-  if (!std::filesystem::exists(settings.model)) return {};
-  return bothDrivers(settings, [&](SceneManager& scene) {
-    scene.addModel(settings.model);
-    const Box bounds = scene.computeTightBounds();
-    const float distance = bounds.getSize().y / 2 / std::tan(Lens().fieldOfView / 2) + bounds.getSize().z / 4;
-    const Ref<CameraNode> camera = scene.addCamera();
-    camera->setLens({.nearPlane = distance / 10, .farPlane = distance * 10});
-    return [=](int frame) {
-      const float yaw = 0.5f + swayAt(frame);
-      camera->setPosition(bounds.getCenter() + glm::vec3(std::sin(yaw), 0.0f, std::cos(yaw)) * distance);
-      camera->lookAt(bounds.getCenter());
-    };
-  });
+  if (!std::filesystem::exists(settings.model)) throw Skipped(settings.model + " is absent; choose one with --model");
+  return onDrivers({DriverType::Software, DriverType::OpenGL}, settings,
+                   [&](Device& device) { return buildModelScene(device, settings.model, Shadows); });
+}
+
+template <Objects::Look Look>
+Contenders layers(const Settings& settings) {
+  return againstPlainGl(stackLayers(Look, settings), settings);
+}
+
+Contenders crowd(const Settings& settings) {
+  requireDisplay();
+  const Crowd scene = makeCrowd(settings);
+  return withIrrlicht(onDrivers({DriverType::Software, DriverType::OpenGL}, settings, builderOf(scene)), scene,
+                      settings);
+}
+
+Contenders pick(const Settings& settings) {
+  const Terrain terrain = makeTerrain(settings);
+  Contenders contenders;
+  contenders.push_back(createEnginePicker(terrain));
+  return withIrrlicht(std::move(contenders), terrain, settings);
+}
+
+Contenders glSubmit(const Settings& settings) {
+  requireDisplay();
+  const Objects objects = scatterCubes(settings);
+  return withIrrlicht(onDrivers({DriverType::OpenGL}, settings, builderOf(objects)), objects, settings);
+}
+
+template <int PercentInView, bool Moves>
+Contenders graph(const Settings& settings) {
+  if constexpr (kHasOsg) {
+    const Graph scene = makeGraph(PercentInView / 100.0f, Moves, settings);
+    Contenders contenders = withIrrlicht(onDrivers({DriverType::Null}, settings, builderOf(scene)), scene, settings);
+    contenders.push_back(createOsgPeer(scene, settings.size));
+    return contenders;
+  }
+  throw Skipped("built without OpenSceneGraph");
 }
 
 }  // namespace
 
-glm::vec3 LitObjects::cameraAt(int frame) const {
-  return glm::vec3(std::sin(swayAt(frame)), 0.0f, std::cos(swayAt(frame))) * cameraDistance;
-}
-
 std::span<const Workload> getWorkloads() {
-  static constexpr std::array<Workload, 3> kWorkloads = {{{"spheres", spheres}, {"cubes", cubes}, {"pbr", pbr}}};
+  static constexpr auto kWorkloads = std::to_array<Workload>({
+      {"spheres", spheres},
+      {"cubes", cubes},
+      {"pbr", pbr<false>},
+      {"pbr-shadows", pbr<true>},
+      {"overdraw", layers<Objects::Look::Unlit>},
+      {"blend", layers<Objects::Look::Blended>},
+      {"crowd", crowd},
+      {"pick", pick},
+      {"gl-submit", glSubmit},
+      {"graph-static", graph<100, false>},
+      {"graph-moving", graph<100, true>},
+      {"graph-culled", graph<10, false>},
+  });
   return kWorkloads;
 }
 

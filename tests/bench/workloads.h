@@ -1,17 +1,25 @@
 #pragma once
 
 #include <span>
+#include <stdexcept>
 #include <string_view>
 
 #include "bench/contender.h"
 
 namespace marsh::bench {
 
-/// The software driver first, then its peers. Empty where an input is absent.
+/// Ours first, then its peers.
 using Contenders = std::vector<std::unique_ptr<Contender>>;
+
+/// An input or a peer of a workload is absent.
+class Skipped : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 struct Workload {
   std::string_view name;
+  /// May throw Skipped.
   Contenders (*prepare)(const Settings& settings);
 };
 

@@ -1,0 +1,41 @@
+#include "bench/agreement.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "support/psnr.h"
+
+namespace marsh::bench {
+namespace {
+
+Agreement measure(const Image& ours, const Image& theirs) {
+  constexpr double kLeastPsnr = 38.0;
+  const double psnr = test::psnr(ours, theirs);
+  return {psnr, fmt::format("PSNR {:.1f} dB", psnr), psnr >= kLeastPsnr};
+}
+
+Agreement measure(NodeCount ours, NodeCount theirs) {
+  // Each engine's test keeps its own margin around the view.
+  constexpr double kMargin = 0.15;
+  const double excess = static_cast<double>(theirs) / static_cast<double>(ours) - 1.0;
+  return {{}, fmt::format("{} nodes drawn, to {}", ours, theirs), std::abs(excess) <= kMargin};
+}
+
+Agreement measure(const HitDistances& ours, const HitDistances& theirs) {
+  constexpr float kTolerance = 1e-3f;
+  std::size_t equal = 0;
+  for (std::size_t ray = 0; ray < ours.size(); ++ray) {
+    if (ours[ray] == theirs.at(ray) || std::abs(ours[ray] / theirs[ray] - 1.0f) <= kTolerance) ++equal;
+  }
+  // A ray that grazes a ridge may go either way.
+  return {{}, fmt::format("{} of {} rays agree", equal, ours.size()), equal * 100 >= ours.size() * 99};
+}
+
+}  // namespace
+
+Agreement compare(const Outcome& ours, const Outcome& theirs) {
+  return std::visit([&]<class Kind>(const Kind& own) { return measure(own, std::get<Kind>(theirs)); }, ours);
+}
+
+}  // namespace marsh::bench
