@@ -63,6 +63,8 @@ class InstancedMeshNode : public DrawableNode {
   std::vector<glm::mat4x3> transforms_;
   std::vector<glm::vec4> colors_;
   std::unique_ptr<InstanceBoxes> boxes_;
+  /// Kept so that `draw` need not allocate.
+  std::vector<Light> shadowLights_;
 };
 
 }  // namespace marsh

@@ -78,19 +78,18 @@ class InstanceStream {
   std::array<glm::vec4, 2 * kRunLength> colors_;
 };
 
-/// The instances of a run that are not `seen`, and may cast a shadow into the view.
-RowSet findCasters(std::span<const BoxQuad> boxes, const RowSet& seen, const glm::mat4x3& world,
-                   const DrawContext& context) {
-  RowSet unseen;
-  std::ranges::transform(seen, unseen.begin(), std::bit_not());
-  RowSet casters{};
-  MeshBlock::forEachRow(unseen, [&](std::size_t row) {
-    if (row / kLanes < boxes.size() &&
-        context.mayCastShadow(boxes[row / kLanes].get(row % kLanes).transformed(world))) {
-      casters[row / 64] |= std::uint64_t{1} << (row % 64);
-    }
-  });
-  return casters;
+/// Lists the lights that cast shadows, as they are in the space that `world` starts from.
+void listShadowLights(std::span<const Light> lights, const glm::dmat4& world, std::vector<Light>& local) {
+  local.clear();
+  for (const Light& light : lights) {
+    if (light.shadow.enabled) local.push_back(light);
+  }
+  if (local.empty()) return;
+  const glm::dmat4 toLocal = glm::inverse(world);
+  for (Light& light : local) {
+    light.position = toLocal * glm::dvec4(light.position, 1.0);
+    light.direction = toLocal * glm::dvec4(light.direction, 0.0);
+  }
 }
 
 }  // namespace
@@ -193,10 +192,13 @@ void InstancedMeshNode::visitMeshes(const MeshVisitor& visit) const {
 
 void InstancedMeshNode::draw(DrawContext& context) {
   boxes_->update(mesh_->getBounds(), transforms_);
-  const glm::mat4x3 world(getWorldTransform());
+  const glm::mat4 world = getWorldTransform();
   // The view comes to the node's space, so that moving the node leaves the boxes as they are.
   const View& view = context.getView();
-  const Frustum frustum(glm::mat4(glm::dmat4(view.view) * glm::dmat4(getWorldTransform())), view.projection);
+  const Frustum frustum(glm::mat4(glm::dmat4(view.view) * glm::dmat4(world)), view.projection);
+  listShadowLights(material_->castsShadows ? view.lights : std::span<const Light>(), world, shadowLights_);
+  const std::optional<Frustum> casters = frustum.findCasters(shadowLights_);
+
   InstanceStream shown(*this, world, context, false);
   InstanceStream shadows(*this, world, context, true);
   for (std::size_t run = 0; run < boxes_->getRunCount(); ++run) {
@@ -204,9 +206,12 @@ void InstancedMeshNode::draw(DrawContext& context) {
     RowSet seen{};
     if (frustum.touches(bounds)) frustum.test(boxes_->getBoxes(run), seen);
     shown.add(run, seen);
-    if (material_->castsShadows && context.mayCastShadow(bounds.transformed(world))) {
-      shadows.add(run, findCasters(boxes_->getBoxes(run), seen, world, context));
-    }
+    if (!casters || !casters->touches(bounds)) continue;
+    RowSet casting{};
+    casters->test(boxes_->getBoxes(run), casting);
+    std::ranges::transform(casting, seen, casting.begin(),
+                           [](std::uint64_t all, std::uint64_t drawn) { return all & ~drawn; });
+    shadows.add(run, casting);
   }
   shown.flush();
   shadows.flush();

@@ -69,7 +69,7 @@ bool AnimatedMeshNode::updatePose() const {
     revision += skeleton_->getRevision();
   }
   if (bounds_.revision != revision) {
-    Bounds bounds{.revision = revision, .isFinite = !skeleton_ || areFinite(skeleton_->getJoints())};
+    Bounds bounds{.revision = revision, .isFinite = !skeleton_ || skeleton_->isFinite()};
     for (const Part& part : parts_) {
       if (!bounds.isFinite) break;
       const Box box = part.mesh->getBounds(getPose(part));
@@ -98,10 +98,9 @@ Box AnimatedMeshNode::getLocalBounds() const {
   return bounds;
 }
 
-/// Calls `visit(part, transform, pose, instance)`.
+/// Calls `visit(part, transform, pose, instance)`, for the pose as it was last updated.
 template <class Visit>
 void AnimatedMeshNode::forEachPlacement(const Visit& visit) const {
-  if (!updatePose()) return;
   for (std::size_t index = 0; index < parts_.size(); ++index) {
     const bool skinned = isSkinned(parts_[index]);
     const Node* const holder = skinned && skeleton_->getModel() ? skeleton_->getModel() : this;
@@ -115,12 +114,15 @@ void AnimatedMeshNode::forEachPlacement(const Visit& visit) const {
 }
 
 void AnimatedMeshNode::visitMeshes(const MeshVisitor& visit) const {
+  if (!updatePose()) return;
   forEachPlacement([&](std::size_t part, const glm::mat4x3& transform, const Pose& pose, std::size_t instance) {
     visit({*parts_[part].mesh, parts_[part].material.get(), transform, pose, instance * parts_.size() + part});
   });
 }
 
 void AnimatedMeshNode::draw(DrawContext& context) {
+  // The scene has just culled this node by its bounds, which updated the pose.
+  if (!bounds_.isFinite) return;
   forEachPlacement([&](std::size_t part, const glm::mat4x3& transform, const Pose& pose, std::size_t instance) {
     if (!areFinite(std::span(&transform, 1))) return;
     DrawOptions options{.pose = pose};

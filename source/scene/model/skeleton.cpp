@@ -96,6 +96,7 @@ void Skeleton::placeJoints() {
   if (isMirrored_) {
     for (glm::mat4x3& joint : joints_) joint = combine(getHandedness(), joint);
   }
+  isFinite_ = areFinite(joints_);
   ++revision_;
 }
 

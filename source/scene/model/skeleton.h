@@ -46,6 +46,8 @@ class Skeleton : public RefCounted {
   [[nodiscard]] std::uint64_t getRevision() const { return revision_; }
   /// From the mesh's space to the skeleton's.
   [[nodiscard]] std::span<const glm::mat4x3> getJoints() const { return joints_; }
+  /// False if a joint has overflowed.
+  [[nodiscard]] bool isFinite() const { return isFinite_; }
   /// Null once released.
   [[nodiscard]] const Node* getModel() const { return model_; }
   /// From the skeleton's space to the model's. It mirrors if most joints would, so that the driver turns the faces.
@@ -68,6 +70,7 @@ class Skeleton : public RefCounted {
   std::vector<Bone> bones_;
   std::vector<glm::mat4x3> joints_;
   bool isMirrored_ = false;
+  bool isFinite_ = true;
   std::uint64_t revision_ = 0;
 };
 
