@@ -55,17 +55,17 @@ TEST_P(AnimatedPictures, InstancesLookLikeMeshNodesAndCastShadowsFromOutside) {
   scene.addCube({.size = {20, 20, 0.1f}})->setPosition({0, 0, -2});
   const Image empty = drawScene();
   const Ref<InstancedMeshNode> node = scene.add(InstancedMeshNode::create(createCubeMesh()));
-  const std::vector<glm::vec3> places = {{-4, 4, 6}, {2, 1, 0}, {-1, -2, 1}};
+  const std::vector<glm::vec3> places = {{-4, 4, 6}, {30, -30, 0}, {2, 1, 0}, {-1, -2, 1}};
   // Half a turn, so that the light comes from another side in the node's space.
   node->setRotation({0, 0, 0, 1});
   const auto toLocal = [](const glm::vec3& place) { return makeTransform({-place.x, -place.y, place.z}); };
   node->addInstance(toLocal(places[0]));
   // With this one, the node's box reaches into the view, so each instance is culled on its own.
-  node->addInstance(toLocal({30, -30, 0}));
+  node->addInstance(toLocal(places[1]));
   EXPECT_LT(psnr(drawScene(), empty), 35.0);
   EXPECT_EQ(driver.getStatistics().instances, 1U);
-  node->addInstance(toLocal(places[1]), {1, 0, 0, 1});
-  node->addInstance(toLocal(places[2]), {0, 0, 1, 1});
+  node->addInstance(toLocal(places[2]), {1, 0, 0, 1});
+  node->addInstance(toLocal(places[3]), {0, 0, 1, 1});
   const Image instanced = drawScene();
 
   node->removeFromParent();

@@ -62,6 +62,14 @@ TEST_F(Instances, FollowTheirMeshAndMayBeEmptied) {
   EXPECT_EQ(drawFrame().instances, 0U);
 }
 
+TEST_F(Instances, ARayNamesTheOneThatItMeets) {
+  for (const float x : {0.0f, 2.0f, 4.0f}) node->addInstance(makeTransform({x, 0, 0}));
+  const Ray ray{{2, 0.1f, 5}, {0, 0, -1}};
+  EXPECT_EQ(scene.pick(ray).value().instance, 1U);
+  node->setInstanceTransform(2, makeTransform({2, 0, 3}));
+  EXPECT_EQ(scene.pick(ray).value().instance, 2U);
+}
+
 TEST_F(Instances, KeepTheirColoursInStep) {
   for (const float x : {0.0f, 1.0f, 2.0f}) node->addInstance(makeTransform({x, 0, 0}));
   EXPECT_TRUE(node->getInstanceColors().empty());

@@ -187,6 +187,16 @@ TEST_F(Playback, CullingAndFramingFollowThePose) {
   EXPECT_EQ(drawFrame().triangles, 2U);
 }
 
+TEST_F(Playback, RaysMeetThePosedMesh) {
+  const Ray ray{{4.5f, 0.5f, 3}, {0, 0, -1}};
+  EXPECT_FALSE(scene.pick(ray));
+  model->playAnimation("slide");
+  after(1);
+  EXPECT_EQ(scene.pick(ray).value().node, model->findByName("body"));
+  root->setPosition({4, 0, 1});
+  EXPECT_TRUE(isClose(scene.pick(ray).value().point, {4.5f, 0.5f, 1}));
+}
+
 TEST_F(Playback, ExplainsBadCalls) {
   EXPECT_TRUE(failsWith([&] { model->playAnimation("run"); }, {"playAnimation", R"("run")", R"("slide", "lift")"}));
   EXPECT_TRUE(failsWith([&] { model->playAnimation(3); }, {"no animation 3 among 3"}));
