@@ -33,6 +33,7 @@ CompiledStage readStage(const std::string& stem) {
   const std::string bytes = readFile(stem + ".spv");
   CompiledStage stage{std::vector<std::uint32_t>(bytes.size() / 4), {}};
   std::memcpy(stage.spirv.data(), bytes.data(), stage.spirv.size() * 4);
+  // Without it the SPIR-V can still be checked.
   if (std::filesystem::exists(stem + ".glsl")) stage.glsl = readFile(stem + ".glsl");
   return stage;
 }

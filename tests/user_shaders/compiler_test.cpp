@@ -117,12 +117,15 @@ TEST(ShaderCompiler, NamesTheLineOfEachMistake) {
       {"#version 450", "leave out #version"},
       {"#include \"other.glsl\"", "only loadShader"},
       {"/* open", "never ends"},
+      {"float a = 1.0\n" + inSurface(""), "';' is missing"},
       {"float a = 1.0", "';' is missing"}};
   for (const auto& [text, cause] : mistakes) {
     // Its five lines have each thing that could upset the count.
     const std::string whole = "\xef\xbb\xbf/* \xc3\xa9\r\n*/\n#if 0 \\\n + 0\n#endif\n" + text;
     EXPECT_TRUE(failsWith([&] { return compileShader(whole, "dir/a b.glsl"); }, {"dir/a b.glsl:6: ", cause})) << text;
   }
+  const std::string unfinished = "float later(); " + inSurface("s.roughness = later();");
+  EXPECT_TRUE(failsWith([&] { return compileShader(unfinished, "part"); }, {"part: ", "later("}));
   EXPECT_TRUE(failsWith([] { return compileShader("", "empty"); }, {"empty: ", "surface, vertex or effect"}));
   EXPECT_TRUE(failsWith([] { return compileShader(std::string(300000, ' '), "huge"); }, {"huge: ", "at most"}));
 }

@@ -44,8 +44,10 @@ class EngineIncluder : public glslang::TShader::Includer {
   for (std::string line; std::getline(lines, line);) {
     const bool sumsUp = line.find("compilation terminated") != std::string::npos ||
                         line.find("compilation errors") != std::string::npos;
-    if (!line.starts_with(kMark) || sumsUp) continue;
     line.erase(line.find_last_not_of(' ') + 1);
+    // The linker names a function on a line of its own.
+    if (line.starts_with(' ') && !message.empty()) message += line.substr(line.find_first_not_of(' ') - 1);
+    if (!line.starts_with(kMark) || sumsUp) continue;
     message += (message.empty() ? "" : "\n") + line.substr(kMark.size());
   }
   throw Error(message.empty() ? log : message);

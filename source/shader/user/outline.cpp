@@ -52,6 +52,9 @@ Item firstItem(Tokens tokens) {
       item.name = tokens[index - 1].text;
       item.isFunction = true;
     }
+    if (token == "{" && hasValue && !item.isFunction && index > 0 && tokens[index - 1] == ")") {
+      failAt(tokens[0], "a ';' is missing");
+    }
     nesting.pass(token);
     if (nesting.isTop() && (token == ";" || (token == "}" && item.isFunction))) {
       item.tokens = tokens.first(index + 1);
