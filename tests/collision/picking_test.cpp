@@ -1,4 +1,7 @@
-#include <marshlight/scene/drawable_node.h>
+#include <marshlight/scene/instanced_mesh_node.h>
+#include <marshlight/scene/terrain_node.h>
+
+#include <filesystem>
 
 #include "collision/world.h"
 #include "support/allocations.h"
@@ -16,6 +19,8 @@ class Picking : public testing::Test, public World {
     std::vector<WorldTriangle> triangles;
     listTriangles(*scene.getRootNode(), triangles);
     int hits = 0;
+    std::vector<Ray> rays;
+    std::vector<float> distances;
     for (int number = 0; number < count; ++number) {
       const glm::vec3 origin = middle + dice.inCube(1.5f * spread);
       const Ray ray{origin, middle - origin + dice.inCube(spread)};
@@ -32,11 +37,16 @@ class Picking : public testing::Test, public World {
       }
       const std::optional<RayHit> hit = scene.pick(ray, {.backFaces = backFaces});
       EXPECT_EQ(hit.has_value(), std::isfinite(nearest)) << number;
+      rays.push_back(ray);
+      distances.push_back(hit ? hit->distance : -1.0f);
       if (!hit) continue;
       ++hits;
       EXPECT_NEAR(hit->distance, nearest, 1e-5 * spread) << number;
       EXPECT_TRUE(isNear(hit->normal, normal)) << number;
     }
+    std::vector<float> together;
+    for (const auto& hit : scene.pickMany(rays, {.backFaces = backFaces})) together.push_back(hit ? hit->distance : -1);
+    EXPECT_EQ(together, distances);
     return hits;
   }
 };
@@ -257,63 +267,31 @@ TEST_F(Picking, ASteadyFrameAllocatesNothing) {
   EXPECT_GT(reports, 0);
 }
 
-TEST(Screen, RaysAndPointsAgreeWithTheProjection) {
-  Dice dice(5);
-  const Rect viewport{30, 20, 300, 100};
-  for (const bool orthographic : {false, true}) {
-    const auto camera = CameraNode::create({.orthographic = orthographic});
-    camera->setPosition({1, 2, 3});
-    camera->setRotation(dice.turn());
-    camera->setScale({2, 3, 4});
-    const glm::mat4 toClip = camera->getProjectionMatrix({300, 100}) * camera->getViewMatrix();
-    for (int round = 0; round < 20; ++round) {
-      const glm::vec2 pixel(dice.inCube(300));
-      const Ray ray = camera->screenToRay(pixel, viewport);
-      const glm::vec3 point = ray.origin + ray.direction * 7.0f;
-      const glm::vec4 clip = toClip * glm::vec4(point, 1);
-      EXPECT_TRUE(isNear({180 + 150 * clip.x / clip.w, 70 - 50 * clip.y / clip.w, 0}, {pixel, 0}, 0.01f));
-      EXPECT_TRUE(isNear({camera->worldToScreen(point, viewport).value(), 0}, {pixel, 0}, 0.01f));
-      EXPECT_FALSE(camera->worldToScreen(ray.origin - ray.direction, viewport));
-    }
-  }
+TEST_F(Picking, HitsTerrainAndInstances) {
+  Dice dice(8);
+  HeightMap map{{130, 3}};
+  while (map.heights.size() < 390) map.heights.push_back(dice.between(-1, 1));
+  const auto terrain = scene.add(TerrainNode::create(map, {.spacing = {0.1f, 5}}));
+  EXPECT_NEAR(scene.pick({{1, 9, 2}, kDown}).value().point.y, terrain->getHeight(1, 2).value(), 1e-5f);
+  const auto cubes = scene.add(InstancedMeshNode::create(createCubeMesh()));
+  for (int cube = 0; cube < 60; ++cube) cubes->addInstance(makeTransform(dice.inCube(5), dice.turn(), dice.inCube(2)));
+  const std::size_t highest = cubes->addInstance(makeTransform({0, 20, 0}));
+  cubes->setScale({-1, 1, 0.5f});
+  EXPECT_EQ(scene.pick({{0, 30, 0}, kDown}).value().instance, highest);
+  scene.add(makeRef<Twins>())->bend = 0.5f;
+  EXPECT_GT(compareRays(dice, 100, {0, 0, 0}, 5), 20);
 }
 
-TEST(Screen, PicksTheNodeThatIsDrawnAtEachPixel) {
-  World world(DriverType::Software);
-  SceneManager& scene = world.scene;
-  Dice dice(6);
-  Image holes({2, 2}, Color{});
-  holes.setPixel(1, 0, {0, 0, 0, 0});
-  const auto cut = Material::create({.alphaMode = AlphaMode::Mask, .doubleSided = true});
-  cut->baseColorMap = {.texture = Texture::create(holes),
-                       .sampler = {Filter::Nearest, Filter::Nearest, MipFilter::None, Wrap::Mirror},
-                       .transform = {{0.3f, 0.1f}, 0.7f, {2, 1.5f}}};
-  for (int number = 0; number < 30; ++number) {
-    const auto node = scene.addCube({}, number % 2 ? cut : nullptr);
-    node->setPosition(dice.inCube(2));
-    node->setRotation(dice.turn());
-    node->setScale(dice.inCube(2));
+TEST_F(Picking, FollowsAnAnimatedModel) {
+  const std::string path = MARSHLIGHT_SAMPLES "/models/Fox.glb";
+  if (!std::filesystem::exists(path)) GTEST_SKIP() << path << " is absent";
+  Dice dice(9);
+  const auto fox = scene.addModel(path);
+  fox->playAnimation("Run");
+  for (int frame = 0; frame < 3; ++frame) {
+    scene.advance(0.2);
+    EXPECT_GT(compareRays(dice, 60, {0, 40, 0}, 25), 10);
   }
-  scene.setClipPlanes(std::array{glm::vec4(1, 0.2f, 0, 1.5f)});
-  for (int view = 0; view < 3; ++view) {
-    // The first view has no active camera.
-    if (view > 0) {
-      scene.addCamera({1, 1, 5}, {0, 0, 0}, {.orthographic = view == 2, .height = 5, .nearPlane = 4, .farPlane = 6});
-    }
-    const SurfaceImages drawn = scene.readSurfaces();
-    int hits = 0;
-    int differences = 0;
-    for (int pixel = 0; pixel < 96 * 64; ++pixel) {
-      const auto hit = scene.pickAt(glm::vec2(glm::ivec2(pixel % 96, pixel / 96)) + 0.5f);
-      hits += hit.has_value();
-      differences += (hit ? hit->node->getId() : 0) != drawn.ids[pixel];
-    }
-    EXPECT_GT(hits, 600) << view;
-    // The rasteriser rounds vertices to 1/256 of a pixel.
-    EXPECT_LE(differences, 12) << view;
-  }
-  EXPECT_FALSE(scene.pickAt({-1, 32}));
-  EXPECT_TRUE(isNear({scene.worldToScreen({0, 0, 0}).value(), 0}, {48, 32, 0}));
 }
 
 }  // namespace

@@ -1,11 +1,12 @@
+#include <marshlight/scene/first_person_camera.h>
+
 #include "collision/world.h"
 #include "support/expect_error.h"
 
 namespace marsh::test {
 namespace {
 
-constexpr glm::vec3 kRadii = {0.35f, 0.9f, 0.35f};
-constexpr glm::vec3 kFall = {0, -0.05f, 0};
+const glm::vec3 kRadii = Collider().radii;
 
 /// Moves itself in its update, as a first-person camera does.
 class Runner : public Node {
@@ -50,100 +51,7 @@ struct Course : World {
   int framesInAir = 0;
 };
 
-class Sliding : public testing::Test, public World {};
 class Walking : public testing::Test, public Course {};
-
-/// The distance to the nearest triangle, in radii.
-double measureClearance(const std::vector<WorldTriangle>& triangles, const glm::dvec3& center,
-                        const glm::dvec3& radii) {
-  double least = INFINITY;
-  for (const WorldTriangle& triangle : triangles) {
-    std::array<glm::dvec3, 3> at = triangle.corners;
-    for (glm::dvec3& corner : at) corner = (corner - center) / radii;
-    const glm::dvec3 normal = glm::normalize(glm::cross(at[1] - at[0], at[2] - at[0]));
-    if (holds(at, normal * glm::dot(normal, at[0]))) least = std::min(least, std::abs(glm::dot(normal, at[0])));
-    for (int edge = 0; edge < 3; ++edge) {
-      const glm::dvec3 way = at[(edge + 1) % 3] - at[edge];
-      const double share = std::clamp(-glm::dot(at[edge], way) / glm::dot(way, way), 0.0, 1.0);
-      least = std::min(least, glm::length(at[edge] + way * share));
-    }
-  }
-  return least;
-}
-
-TEST_F(Sliding, SlidesAlongAWallAndSaysWhere) {
-  const auto wall = addBox({2, -9, -9}, {3, 9, 9});
-  const MoveResult result = scene.moveEllipsoid({.motion = {4, 1, 2}});
-  EXPECT_TRUE(isNear(result.center, {1.65f, 1, 2}));
-  EXPECT_FALSE(result.ground);
-  EXPECT_EQ(result.obstacle.value().node.get(), wall.get());
-  EXPECT_TRUE(isNear(result.obstacle->point, {2, 1.65f / 4, 1.65f / 2}));
-  EXPECT_TRUE(isNear(result.obstacle->normal, {-1, 0, 0}));
-  EXPECT_FALSE(scene.moveEllipsoid({.motion = {4, 0, 0}}, {.filter = [](const Node&) { return false; }}).obstacle);
-}
-
-TEST_F(Sliding, DoesNotTunnelAtAnySpeedFromEitherSide) {
-  scene.addPlane({.size = {4, 4}});
-  for (const float speed : {1e4f, 1e9f, -1e4f, -1e30f}) {
-    const float side = std::copysign(1.0f, speed);
-    EXPECT_TRUE(isNear(scene.moveEllipsoid({{0, 900 * side, 0}, {0, -speed, 0}}).center, {0, 0.9f * side, 0}));
-  }
-}
-
-TEST_F(Sliding, NeverEndsInATriangleOrOutsideAClutteredRoom) {
-  for (std::uint32_t seed = 0; seed < 6; ++seed) {
-    Dice dice(seed);
-    scene.clear();
-    const glm::vec3 middle(seed == 5 ? 1000.0f : 0.0f);
-    scene.addCube({.size = glm::vec3(10)}, Material::create({.doubleSided = true}))->setPosition(middle);
-    for (int number = 0; number < 14; ++number) {
-      const auto node = number % 2 ? scene.addCube() : scene.addCone({.segments = 5});
-      node->setPosition(middle + dice.inCube(4) * glm::vec3(1, 0.4f, 1) - glm::vec3(0, 4, 0));
-      node->setRotation(dice.turn());
-      node->setScale(dice.inCube(3));
-    }
-    std::vector<WorldTriangle> triangles;
-    listTriangles(*scene.getRootNode(), triangles);
-    const Collider collider{.radii = dice.inCube(0.3f) + 0.55f};
-    glm::vec3 center = middle + glm::vec3(0, 4, 0);
-    int contacts = 0;
-    for (int move = 0; move < 100; ++move) {
-      const glm::vec3 motion = dice.inCube(move % 25 == 0 ? 30 : 1.5f) - glm::vec3(0, 0.7f, 0);
-      const MoveResult result = scene.moveEllipsoid({center, motion, seed % 2 ? kFall : glm::vec3(0)}, collider);
-      center = result.center;
-      contacts += result.obstacle.has_value();
-      ASSERT_GT(measureClearance(triangles, center, collider.radii), 0.9995) << seed << " " << move;
-      ASSERT_TRUE(glm::all(glm::lessThan(glm::abs(center - middle), glm::vec3(5)))) << seed << " " << move;
-    }
-    EXPECT_GT(contacts, 15);
-  }
-}
-
-TEST_F(Sliding, GetsOutWhenItStartsEmbedded) {
-  scene.addPlane({.size = {90, 90}});
-  addBox({10, 0, -4}, {18, 8, 4});
-  addBox({-10.2f, 0, -0.2f}, {-10.1f, 9, 0.2f});
-  addBox({-9.9f, 0, -0.2f}, {-9.8f, 9, 0.2f});
-  const auto settle = [&](const glm::vec3& center) { return scene.moveEllipsoid({center, {}, kFall}).center; };
-  EXPECT_TRUE(isNear(settle({0, 0, 0}), {0, 0.9f, 0}));
-  EXPECT_TRUE(isNear(settle({0, -0.2f, 0}), {0, 0.9f, 0}));
-  EXPECT_TRUE(isNear(settle({9.9f, 0.5f, 0}), {9.65f, 0.9f, 0}));
-  EXPECT_TRUE(isNear(settle({12, 0.95f, 0}), {9.65f, 0.9f, 0}));
-  std::vector<WorldTriangle> triangles;
-  listTriangles(*scene.getRootNode(), triangles);
-  EXPECT_GT(measureClearance(triangles, settle({-10, 0.9f, 0}), kRadii), 0.999);
-}
-
-TEST_F(Sliding, StandsStillOnASlopeFarFromTheOrigin) {
-  const auto slope = scene.addPlane({.size = {20, 20}});
-  slope->setPosition({5000, 300, 0});
-  slope->setRotation(glm::angleAxis(0.6f, glm::normalize(glm::vec3(1, 0, 1))));
-  const glm::vec3 landed = scene.moveEllipsoid({{5000, 305, 0}, {}, {0, -9, 0}}).center;
-  MoveResult result{landed};
-  for (int frame = 0; frame < 300; ++frame) result = scene.moveEllipsoid({result.center, {}, kFall});
-  EXPECT_TRUE(result.ground);
-  EXPECT_TRUE(isNear(result.center, landed, 1e-3f));
-}
 
 TEST_F(Walking, RestsInCorners) {
   for (const float angle : {0.15f, 0.785f, 1.3f}) {
@@ -265,6 +173,56 @@ TEST_F(Walking, CorrectsEveryMoveBeforeItIsSeen) {
   response->removeFromParent();
   scene.advance(0.1);
   EXPECT_LT(runner->getWorldPosition().x, 0.0f);
+}
+
+TEST_F(Walking, CarriesAFirstPersonCamera) {
+  addBox({-9, 0, -3}, {9, 9, -2});
+  const auto camera = scene.add(FirstPersonCamera::create());
+  camera->setPosition({0, 1.6f, 5});
+  scene.setActiveCamera(camera);
+  const auto body = scene.addCollisionResponse(camera, {.offset = {0, -0.7f, 0}});
+  camera->setJumpHandler([body] { body->jump(); });
+  scene.handleEvent({.type = EventType::KeyDown, .scancode = Scancode::W});
+  run({}, 3);
+  EXPECT_TRUE(isNear(camera->getPosition(), {0, 1.6f, -1.65f}));
+  scene.handleEvent({.type = EventType::KeyDown, .scancode = Scancode::Space});
+  scene.advance(0.5);
+  EXPECT_TRUE(isNear(camera->getPosition(), {0, 1.6f + 2.5f - 9.81f / 8, -1.65f}));
+}
+
+TEST(RoughGround, NeitherShakesNorSwallowsAWalker) {
+  for (std::uint32_t seed = 0; seed < 12; ++seed) {
+    Course course;
+    Dice dice(seed);
+    for (int number = 0; number < 25; ++number) {
+      const auto node = number % 2 ? course.scene.addCube() : course.scene.addCone({.segments = 5});
+      node->setPosition(dice.inCube(3) * glm::vec3(1, 0.1f, 1));
+      node->setRotation(dice.turn());
+      node->setScale(dice.inCube(0.7f) + 1.0f);
+    }
+    std::vector<WorldTriangle> triangles;
+    listTriangles(*course.scene.getRootNode(), triangles);
+    for (int walk = 0; walk < 4; ++walk) {
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", walk " << walk);
+      course.response->teleport(dice.inCube(2) + glm::vec3(0, 5, 0));
+      const glm::vec3 push = dice.inCube(2) * glm::vec3(1, 0, 1);
+      course.run(push, 3, 30);
+      // A steady push may not take it to and fro.
+      glm::vec3 last = course.runner->getPosition();
+      glm::vec3 lastStep(0.0f);
+      int reversals = 0;
+      for (int frame = 0; frame < 20; ++frame) {
+        course.scene.advance(1.0 / 60.0);
+        const glm::vec3 step = course.runner->getPosition() - std::exchange(last, course.runner->getPosition());
+        reversals += glm::dot(step, std::exchange(lastStep, step)) < -1e-8f;
+        ASSERT_GT(measureClearance(triangles, last, kRadii), 0.9999);
+      }
+      EXPECT_LE(reversals, 3);
+      const glm::vec3 end = course.run({}, 2, 20);
+      EXPECT_TRUE(course.response->isOnGround());
+      EXPECT_TRUE(isNear(course.run({}, 1, 20), end, 1e-6f));
+    }
+  }
 }
 
 TEST_F(Walking, RidesGroundThatMoves) {

@@ -98,6 +98,24 @@ inline bool holds(const std::array<glm::dvec3, 3>& corners, const glm::dvec3& po
   return glm::dot(side(0), normal) >= 0.0 && glm::dot(side(1), normal) >= 0.0 && glm::dot(side(2), normal) >= 0.0;
 }
 
+/// The distance to the nearest triangle, in radii.
+inline double measureClearance(const std::vector<WorldTriangle>& triangles, const glm::dvec3& center,
+                               const glm::dvec3& radii) {
+  double least = INFINITY;
+  for (const WorldTriangle& triangle : triangles) {
+    std::array<glm::dvec3, 3> at = triangle.corners;
+    for (glm::dvec3& corner : at) corner = (corner - center) / radii;
+    const glm::dvec3 normal = glm::normalize(glm::cross(at[1] - at[0], at[2] - at[0]));
+    if (holds(at, normal * glm::dot(normal, at[0]))) least = std::min(least, std::abs(glm::dot(normal, at[0])));
+    for (int edge = 0; edge < 3; ++edge) {
+      const glm::dvec3 way = at[(edge + 1) % 3] - at[edge];
+      const double share = std::clamp(-glm::dot(at[edge], way) / glm::dot(way, way), 0.0, 1.0);
+      least = std::min(least, glm::length(at[edge] + way * share));
+    }
+  }
+  return least;
+}
+
 inline testing::AssertionResult isNear(const glm::vec3& actual, const glm::vec3& expected, float tolerance = 1e-4f) {
   if (glm::distance(actual, expected) <= tolerance) return testing::AssertionSuccess();
   return testing::AssertionFailure() << "(" << actual.x << ", " << actual.y << ", " << actual.z << ") is "

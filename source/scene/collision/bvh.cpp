@@ -10,7 +10,7 @@ using Items = std::span<Bvh::Item>;
 constexpr int kBins = 12;
 /// A split is chosen from this many items at most, so the upper levels cost little more than moving their items.
 constexpr std::size_t kSamples = 96;
-/// Up to here a split is by count, which fills the lowest branches.
+/// Up to here a split is by count, which fills the lowest levels.
 constexpr std::size_t kFewItems = 16;
 /// From here on too, which keeps any input within Bvh::kMaxDepth.
 constexpr int kDepthOfEvenSplits = 28;
@@ -109,19 +109,24 @@ std::size_t split(Items items, int depth) {
 
 }  // namespace
 
-void Bvh::build(std::span<Item> items) {
+void Bvh::build(std::span<Item> items, std::size_t leafSize, const AddLeaf& addLeaf) {
   clear();
   if (items.empty()) return;
-  branches_.reserve(items.size() / 2 + 1);
-  addBranch(items, 0);
+  branches_.reserve(items.size() / (2 * leafSize) + 1);
+  addBranch(items, 0, leafSize, addLeaf);
 }
 
-std::uint32_t Bvh::addBranch(std::span<Item> items, int depth) {
+void Bvh::build(std::span<Item> items) {
+  build(items, 1, [](std::span<const Item> leaf) { return leaf[0].id; });
+}
+
+std::uint32_t Bvh::addBranch(std::span<Item> items, int depth, std::size_t leafSize, const AddLeaf& addLeaf) {
   std::array<Items, kLanes> groups = {items};
   for (std::size_t count = 1; count < kLanes; ++count) {
-    // A group that fits one branch stays whole, unless there are lanes here for all its items.
+    // A group that fits one branch stays whole, unless there are lanes here for all its leaves.
     const auto urgency = [&](Items group) {
-      return group.size() > kLanes || group.size() + count <= kLanes + 1 ? group.size() : 0;
+      const std::size_t leaves = (group.size() + leafSize - 1) / leafSize;
+      return leaves > kLanes || leaves + count <= kLanes + 1 ? leaves : 0;
     };
     Items& group = *std::ranges::max_element(groups, {}, urgency);
     if (urgency(group) < 2) break;
@@ -134,15 +139,21 @@ std::uint32_t Bvh::addBranch(std::span<Item> items, int depth) {
   branches_.reserve(branchCount_, index);
   Branch branch;
   for (std::size_t lane = 0; lane < kLanes && !groups[lane].empty(); ++lane) {
-    const bool isLeaf = groups[lane].size() == 1;
-    branch.children[lane] = isLeaf ? groups[lane][0].id | kLeaf : addBranch(groups[lane], depth + 1);
-    branch.boxes.set(lane, isLeaf ? groups[lane][0].box : join(branches_[branch.children[lane]].boxes));
+    Box box;
+    if (groups[lane].size() <= leafSize) {
+      branch.children[lane] = addLeaf(groups[lane]) | kLeaf;
+      for (const Item& item : groups[lane]) box = {glm::min(box.min, item.box.min), glm::max(box.max, item.box.max)};
+    } else {
+      branch.children[lane] = addBranch(groups[lane], depth + 1, leafSize, addLeaf);
+      box = join(branches_[branch.children[lane]].boxes);
+    }
+    branch.boxes.set(lane, box);
   }
   branches_[index] = branch;
   return index;
 }
 
-Box Bvh::join(const BoxQuad& boxes) {
+Box join(const BoxQuad& boxes) {
   Box box;
 #pragma GCC unroll 3
   for (int axis = 0; axis < 3; ++axis) {

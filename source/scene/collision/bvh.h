@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <span>
 
 #include "core/large_buffer.h"
@@ -10,21 +12,42 @@
 
 namespace marsh::collision {
 
-/// A tree of boxes around numbered items, with four children to a branch and one item to a leaf.
+/// Starts to fetch an object that is aligned to cache lines.
+template <class Object>
+[[gnu::always_inline]] inline void prefetch(const Object& object) {
+#pragma GCC unroll 4
+  for (std::size_t byte = 0; byte < sizeof object; byte += 64) {
+    __builtin_prefetch(reinterpret_cast<const char*>(&object) + byte);
+  }
+}
+
+/// The box around four.
+Box join(const BoxQuad& boxes);
+
+/// A tree of boxes around numbered items, with four children to a branch. Its owner keeps the leaves.
 class Bvh {
  public:
-  struct Item {
+  /// Aligned so that it is copied in two whole halves, which makes a build much quicker.
+  struct alignas(16) Item {
     /// Finite, and not empty.
     Box box;
-    /// Below 2^31 - 1.
     std::uint32_t id = 0;
   };
 
-  /// Replaces the tree. It reorders `items`.
+  /// Takes the items of a leaf, and returns a number for it below 2^31 - 1.
+  using AddLeaf = std::function<std::uint32_t(std::span<const Item>)>;
+
+  struct ExpectNothing {
+    void operator()(std::uint32_t /*leaf*/) const {}
+  };
+
+  /// Replaces the tree. It reorders `items`. A leaf has at most `leafSize` of them, from 1 to kLanes.
+  void build(std::span<Item> items, std::size_t leafSize, const AddLeaf& addLeaf);
+  /// The same with a leaf for each item, under its id.
   void build(std::span<Item> items);
   void clear() { branchCount_ = 0; }
 
-  /// Keeps the shape of the tree, and takes new boxes from `getBox(id)`.
+  /// Keeps the shape of the tree, and takes new boxes from `getBox(leaf)`.
   template <class GetBox>
   void refit(const GetBox& getBox) {
     for (std::size_t index = branchCount_; index-- > 0;) {
@@ -39,9 +62,10 @@ class Bvh {
   /// How many boxes a random line through the root meets.
   [[nodiscard]] double measureCost() const;
 
-  /// Calls `visit(id)` for each item whose box the probe enters, roughly from near to far. That may shorten `length`.
-  template <class Visit>
-  void trace(const BoxProbe& probe, const double& length, const Visit& visit) const {
+  /// Calls `visit(leaf)` for each leaf whose box the probe enters, roughly from near to far. That may shorten `length`.
+  /// It calls `expect(leaf)` a little earlier, which is the time to fetch it from memory.
+  template <class Visit, class Expect = ExpectNothing>
+  void trace(const BoxProbe& probe, const double& length, const Visit& visit, const Expect& expect = {}) const {
     if (branchCount_ == 0) return;
     std::array<Pending, 3 * kMaxDepth + 1> stack;
     Pending* top = stack.data();
@@ -53,17 +77,26 @@ class Bvh {
       } else {
         const Branch& branch = branches_[child];
         Float4 entries;
-        const unsigned lanes = probe.test(branch.boxes, limit, entries);
-        if (lanes != 0 && (lanes & (lanes - 1)) == 0) {
-          child = branch.children[std::countr_zero(lanes)];
+        unsigned lanes = probe.test(branch.boxes, limit, entries);
+        if (lanes != 0) {
+          // The nearest child so far stays in hand, and each other one waits in order of distance.
+          Pending nearest = take(branch, lanes, entries, expect);
+          for (const Pending* const first = top; (lanes &= lanes - 1) != 0;) {
+            const Pending other = take(branch, lanes, entries, expect);
+            const Pending further = std::max(nearest, other);
+            nearest = std::min(nearest, other);
+            Pending* place = top++;
+            for (; place != first && place[-1] < further; --place) *place = place[-1];
+            *place = further;
+          }
+          child = static_cast<std::uint32_t>(nearest);
           continue;
         }
-        top = pushInOrder(top, branch, lanes, entries);
       }
       do {
         if (top == stack.data()) return;
-      } while ((--top)->entry > limit);
-      child = top->child;
+      } while (std::bit_cast<float>(static_cast<std::uint32_t>(*--top >> 32)) > limit);
+      child = static_cast<std::uint32_t>(*top);
     }
   }
 
@@ -78,28 +111,23 @@ class Bvh {
     std::array<std::uint32_t, kLanes> children = {kNoChild, kNoChild, kNoChild, kNoChild};
   };
 
-  struct Pending {
-    std::uint32_t child;
-    float entry;
-  };
+  /// The bits of the distance to a child, which is not negative, above its number. These compare without a branch.
+  using Pending = std::uint64_t;
 
-  /// Leaves the nearest on top.
-  Pending* pushInOrder(Pending* top, const Branch& branch, unsigned lanes, Float4 entries) const {
-    for (const Pending* const first = top; lanes != 0; lanes &= lanes - 1) {
-      const int lane = std::countr_zero(lanes);
-      const Pending pending{branch.children[lane], entries[lane]};
-      const Branch* const next = &branches_[pending.child & kLeaf ? 0 : pending.child];
-      __builtin_prefetch(next);
-      __builtin_prefetch(&next->children);
-      Pending* place = top++;
-      for (; place != first && place[-1].entry < pending.entry; --place) *place = place[-1];
-      *place = pending;
+  /// The child in the lowest of `lanes`, which starts on its way from memory.
+  template <class Expect>
+  [[nodiscard]] Pending take(const Branch& branch, unsigned lanes, Float4 entries, const Expect& expect) const {
+    const int lane = std::countr_zero(lanes);
+    const std::uint32_t child = branch.children[lane];
+    if (child & kLeaf) {
+      expect(child & ~kLeaf);
+    } else {
+      prefetch(branches_[child]);
     }
-    return top;
+    return Pending{std::bit_cast<std::uint32_t>(float{entries[lane]})} << 32 | child;
   }
 
-  static Box join(const BoxQuad& boxes);
-  std::uint32_t addBranch(std::span<Item> items, int depth);
+  std::uint32_t addBranch(std::span<Item> items, int depth, std::size_t leafSize, const AddLeaf& addLeaf);
 
   LargeBuffer<Branch> branches_;
   std::size_t branchCount_ = 0;

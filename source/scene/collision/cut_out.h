@@ -16,7 +16,7 @@ struct SurfacePoint {
   template <class Value>
   [[nodiscard]] Value read(const std::vector<Value>& values, const Value& absent) const {
     if (values.empty()) return absent;
-    const auto [a, b, c] = getCorners(mesh, triangle);
+    const auto [a, b, c] = getVertices(mesh, triangle);
     return values[a] * barycentrics.x + values[b] * barycentrics.y + values[c] * barycentrics.z;
   }
 };

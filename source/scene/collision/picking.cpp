@@ -17,6 +17,9 @@ using collision::Crossing;
 using collision::PlacedMesh;
 using collision::Triangle;
 
+/// About as many rays past every instance as take the time of putting those into a tree.
+constexpr std::size_t kRaysPerIndex = 16;
+
 /// Finds the nearest drawn triangle along one ray after another.
 class Picker {
  public:
@@ -26,6 +29,10 @@ class Picker {
         clipPlanes_(clipPlanes),
         options_(options) {
     if (!(options.maxDistance >= 0.0f)) fail("{}: maxDistance must be 0 or more, not {}", call, options.maxDistance);
+  }
+
+  void expect(std::size_t rayCount) {
+    if (rayCount >= kRaysPerIndex) search_.indexDrawables();
   }
 
   std::optional<RayHit> pick(const Ray& ray, double nearest = 0.0,
@@ -67,13 +74,13 @@ class Picker {
     if (std::ranges::any_of(clipPlanes_, clips)) return false;
     const Material* const material = mesh.getMaterial();
     return !material || material->alphaMode != AlphaMode::Mask ||
-           !collision::isCutOut(*material, {mesh.getMesh()->getData(), triangle.number, crossing.getBarycentrics()});
+           !collision::isCutOut(*material, {mesh.getMesh().getData(), triangle.number, crossing.getBarycentrics()});
   }
 
   static void describe(RayHit& hit, const PlacedMesh& mesh, const Triangle& triangle, const Crossing& crossing,
                        const glm::dvec3& point) {
-    hit.node = &mesh.getNode();
-    hit.mesh = mesh.getMesh();
+    if (hit.node.get() != &mesh.getNode()) hit.node = &mesh.getNode();
+    if (hit.mesh.get() != &mesh.getMesh()) hit.mesh = &mesh.getMesh();
     hit.instance = mesh.getInstance();
     hit.triangle = triangle.number;
     hit.point = point;
@@ -98,6 +105,7 @@ std::optional<RayHit> SceneManager::pick(const Ray& ray, const PickOptions& opti
 std::vector<std::optional<RayHit>> SceneManager::pickMany(std::span<const Ray> rays, const PickOptions& options) {
   Picker picker("SceneManager::pickMany", state_->contents, state_->clipPlanes, options);
   std::vector<std::optional<RayHit>> hits;
+  picker.expect(rays.size());
   hits.reserve(rays.size());
   for (const Ray& ray : rays) hits.push_back(picker.pick(ray));
   return hits;

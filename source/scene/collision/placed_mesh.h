@@ -10,15 +10,16 @@
 
 namespace marsh::collision {
 
-/// A mesh at its place in the world, ready to be searched.
+/// A mesh at its place in the world, ready to be searched. It keeps nothing alive.
 class PlacedMesh {
  public:
-  PlacedMesh(Node& node, const MeshPlacement& placement, Ref<TriangleTree> tree)
+  PlacedMesh(Node& node, const MeshPlacement& placement, TriangleTree& tree)
       : node_(&node),
         instance_(placement.instance),
         mesh_(&placement.mesh),
         material_(placement.material),
-        tree_(std::move(tree)),
+        doubleSided_(material_ && material_->doubleSided),
+        tree_(&tree),
         axes_(glm::mat3(placement.transform)),
         position_(placement.transform[3]),
         determinant_(glm::determinant(axes_)),
@@ -26,23 +27,23 @@ class PlacedMesh {
 
   [[nodiscard]] Node& getNode() const { return *node_; }
   [[nodiscard]] std::size_t getInstance() const { return instance_; }
-  [[nodiscard]] const Ref<const Mesh>& getMesh() const { return mesh_; }
+  [[nodiscard]] const Mesh& getMesh() const { return *mesh_; }
+  [[nodiscard]] const TriangleTree& getTree() const { return *tree_; }
   /// May be null.
-  [[nodiscard]] const Material* getMaterial() const { return material_.get(); }
-  [[nodiscard]] bool isDoubleSided() const { return material_ && material_->doubleSided; }
+  [[nodiscard]] const Material* getMaterial() const { return material_; }
+  [[nodiscard]] bool isDoubleSided() const { return doubleSided_; }
 
   /// Calls `visit(triangle)` for the triangles that the probe may touch. That may shorten the probe.
   template <class Visit>
   void trace(const Probe& probe, const Visit& visit) const {
     const glm::dvec3 offset = position_ - probe.origin;
-    const auto visitNumber = [&](std::uint32_t number) {
-      const auto [a, b, c] = tree_->getTriangle(number);
+    const auto visitCorners = [&](std::uint32_t number, const Corners& corners) {
       const auto place = [&](const glm::dvec3& corner) { return axes_ * corner + offset; };
-      visit(Triangle{place(a), place(b), place(c), number, determinant_ < 0.0 ? -1.0 : 1.0});
+      visit(Triangle{place(corners[0]), place(corners[1]), place(corners[2]), number, determinant_ < 0.0 ? -1.0 : 1.0});
     };
-    if (std::isnormal(determinant_)) return tree_->trace(toMeshSpace(probe), probe.length, visitNumber);
+    if (std::isnormal(determinant_)) return tree_->trace(toMeshSpace(probe), probe.length, visitCorners);
     // A mesh that is scaled flat is still drawn, but no probe can be taken into its space.
-    for (std::uint32_t number = 0; number < tree_->getTriangleCount(); ++number) visitNumber(number);
+    tree_->forEachTriangle(visitCorners);
   }
 
  private:
@@ -59,13 +60,21 @@ class PlacedMesh {
 
   Node* node_;
   std::size_t instance_;
-  Ref<const Mesh> mesh_;
-  Ref<const Material> material_;
-  Ref<TriangleTree> tree_;
+  const Mesh* mesh_;
+  const Material* material_;
+  bool doubleSided_;
+  TriangleTree* tree_;
   glm::dmat3 axes_;
   glm::dvec3 position_;
   double determinant_;
   glm::dmat3 inverse_;
+};
+
+/// A PlacedMesh that can be searched after the visit that gave it.
+struct HeldMesh {
+  PlacedMesh placed;
+  Ref<const Mesh> mesh = &placed.getMesh();
+  Ref<const TriangleTree> tree = &placed.getTree();
 };
 
 }  // namespace marsh::collision

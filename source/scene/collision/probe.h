@@ -36,13 +36,8 @@ class BoxProbe {
     for (int axis = 0; axis < 3; ++axis) {
       const double sign = std::copysign(1.0, probe.direction[axis]);
       const double inverse = sign * scale_ / std::max(std::abs(probe.direction[axis]), scale_ * 1e-30);
-      const auto makeSide = [&](double towards) {
-        return Side{splat(static_cast<float>(origin[axis] - towards * sign * reach[axis])),
-                    splat(static_cast<float>(inverse * (1.0 + towards * kRounding))),
-                    static_cast<std::size_t>(towards * sign > 0.0 ? axis + 3 : axis)};
-      };
-      entries_[axis] = makeSide(-1.0);
-      exits_[axis] = makeSide(1.0);
+      entries_[axis].set(sign > 0.0 ? axis : axis + 3, origin[axis] + sign * reach[axis], inverse * (1.0 - kRounding));
+      exits_[axis].set(sign > 0.0 ? axis + 3 : axis, origin[axis] - sign * reach[axis], inverse * (1.0 + kRounding));
     }
   }
 
@@ -80,7 +75,14 @@ class BoxProbe {
   struct Side {
     Float4 origin;
     Float4 inverse;
+    /// Among a BoxQuad's sides.
     std::size_t index;
+
+    void set(int side, double from, double perUnit) {
+      origin = splat(static_cast<float>(from));
+      inverse = splat(static_cast<float>(perUnit));
+      index = static_cast<std::size_t>(side);
+    }
   };
 
   std::array<Side, 3> entries_;

@@ -1,6 +1,7 @@
 #include "scene/collision/scene_tracer.h"
 
 #include "core/fail.h"
+#include "core/finite.h"
 
 namespace marsh::collision {
 namespace {
@@ -41,9 +42,39 @@ bool Search::accepts(const Node& node) const {
   return accepted;
 }
 
+void Search::indexDrawables() {
+  if (scene_.getDrawables().empty()) return;
+  drawables_ = std::make_unique<DrawableIndex>();
+  std::vector<Part>& parts = drawables_->parts;
+  std::vector<Bvh::Item> items;
+  for (DrawableNode* node : scene_.getDrawables()) {
+    if (!node || !node->isVisibleInTree() || !accepts(*node)) continue;
+    const std::size_t before = parts.size();
+    bool isPosed = false;
+    node->visitMeshes([&](const MeshPlacement& placement) {
+      isPosed = isPosed || !placement.pose.isEmpty();
+      const Box box = placement.mesh.getBounds().transformed(placement.transform);
+      if (!isFinite(box.getSize())) return;
+      items.push_back({box, static_cast<std::uint32_t>(parts.size())});
+      parts.push_back({node, &placement.mesh, placement.material, placement.transform, placement.instance});
+    });
+    if (!isPosed) continue;
+    parts.resize(before);
+    items.resize(before);
+    drawables_->posed.push_back(node);
+  }
+  drawables_->bvh.build(items);
+}
+
 void Search::traceDrawables(const BoxProbe& probe, const double& length,
                             const std::function<void(Node&, const MeshPlacement&)>& offer) const {
-  for (DrawableNode* node : scene_.getDrawables()) {
+  if (drawables_) {
+    drawables_->bvh.trace(probe, length, [&](std::uint32_t id) {
+      const Part& part = drawables_->parts[id];
+      offer(*part.node, {*part.mesh, part.material.get(), part.transform, {}, part.instance});
+    });
+  }
+  for (DrawableNode* node : drawables_ ? drawables_->posed : scene_.getDrawables()) {
     if (!node || !node->isVisibleInTree()) continue;
     const Box local = node->getLocalBounds();
     const bool touched =

@@ -3,6 +3,7 @@
 #include <marshlight/scene/ray.h>
 
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "scene/collision/node_index.h"
@@ -25,7 +26,7 @@ class SceneTracer {
 
   NodeIndex index_;
   TreeCache trees_;
-  std::vector<PlacedMesh> scratch_;
+  std::vector<HeldMesh> scratch_;
   bool searching_ = false;
 };
 
@@ -47,7 +48,10 @@ class Search {
   ~Search();
 
   /// A list that starts empty, and keeps its memory from one search to the next.
-  std::vector<PlacedMesh>& getScratch() { return tracer_.scratch_; }
+  std::vector<HeldMesh>& getScratch() { return tracer_.scratch_; }
+
+  /// Puts the parts and instances of the drawable nodes into a tree, which pays if many probes follow.
+  void indexDrawables();
 
   /// Calls `visit(placedMesh)` for the meshes that the probe may touch. That may shorten the probe.
   template <class Visit>
@@ -64,6 +68,21 @@ class Search {
   }
 
  private:
+  /// A MeshPlacement with no pose.
+  struct Part {
+    Node* node = nullptr;
+    Ref<const Mesh> mesh{};
+    Ref<const Material> material{};
+    glm::mat4x3 transform{1.0f};
+    std::size_t instance = 0;
+  };
+  struct DrawableIndex {
+    std::vector<Part> parts{};
+    Bvh bvh{};
+    /// A pose lasts only for its visit, so these nodes stay out of the tree.
+    std::vector<DrawableNode*> posed{};
+  };
+
   static bool isSolid(const MeshPlacement& placement) {
     return placement.mesh.getData().topology == Topology::Triangles &&
            (!placement.material || placement.material->depthMode != DepthMode::Sky);
@@ -76,6 +95,7 @@ class Search {
   SceneContents& scene_;
   SceneTracer& tracer_;
   Selection selection_;
+  std::unique_ptr<DrawableIndex> drawables_;
 };
 
 }  // namespace marsh::collision

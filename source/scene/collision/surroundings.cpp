@@ -22,13 +22,13 @@ void Surroundings::trace(const Probe& probe, const Visit& visit) {
   const glm::dvec3 halfway = probe.direction * (probe.length / 2.0);
   const glm::dvec3 middle = probe.origin + halfway;
   const glm::dvec3 reach = glm::abs(halfway) + probe.reach;
-  std::vector<PlacedMesh>& nearby = search_.getScratch();
+  std::vector<HeldMesh>& nearby = search_.getScratch();
   if (!region_ || glm::any(glm::greaterThan(glm::abs(middle - region_->origin) + reach, region_->reach))) {
     region_ = Probe{.origin = middle, .reach = reach + margin};
     nearby.clear();
-    search_.trace(*region_, [&](const PlacedMesh& mesh) { nearby.push_back(mesh); });
+    search_.trace(*region_, [&](const PlacedMesh& mesh) { nearby.push_back({mesh}); });
   }
-  for (const PlacedMesh& mesh : nearby) traceMesh(mesh);
+  for (const HeldMesh& held : nearby) traceMesh(held.placed);
 }
 
 Triangle Surroundings::toSphereSpace(Triangle triangle) const {

@@ -9,7 +9,7 @@ constexpr std::size_t kMaxPosedTriangles = 1 << 20;
 
 }  // namespace
 
-Ref<TriangleTree> TreeCache::find(const Node& node, const MeshPlacement& placement) {
+TriangleTree& TreeCache::find(const Node& node, const MeshPlacement& placement) {
   GeometryHandle& handle = Residency::copyOf(placement.mesh, deaths_).geometry.handle;
   if (!handle) {
     freeDeadMeshes();
@@ -17,11 +17,11 @@ Ref<TriangleTree> TreeCache::find(const Node& node, const MeshPlacement& placeme
   }
   Trees& trees = meshes_[handle];
   Ref<TriangleTree>& tree = placement.pose.isEmpty() ? trees.atRest : findPosed(trees.posed, node, placement);
-  if (tree && tree->isCurrent(placement.pose)) return tree;
+  if (tree && tree->isCurrent(placement.pose)) return *tree;
   // A tree that a query still holds must keep its pose.
   if (!tree || tree->getReferenceCount() > 1) tree = makeRef<TriangleTree>(placement.mesh);
   tree->follow(placement.pose);
-  return tree;
+  return *tree;
 }
 
 Ref<TriangleTree>& TreeCache::findPosed(std::vector<PosedTree>& trees, const Node& node,

@@ -18,8 +18,8 @@ class TreeCache {
   TreeCache& operator=(const TreeCache&) = delete;
   ~TreeCache() { deaths_->close(); }
 
-  /// The current tree of a mesh that `node` has placed. It stays so while the result is held and the scene unchanged.
-  Ref<TriangleTree> find(const Node& node, const MeshPlacement& placement);
+  /// The current tree of a mesh that `node` has placed. To use it after the next call, hold it by a Ref.
+  TriangleTree& find(const Node& node, const MeshPlacement& placement);
   void freeDeadMeshes();
 
  private:

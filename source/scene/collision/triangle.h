@@ -37,7 +37,8 @@ struct Crossing {
 };
 
 /// Where the line from the origin along a unit direction crosses a triangle, in front of the origin or behind it.
-inline std::optional<Crossing> findCrossing(const Triangle& triangle, const glm::dvec3& direction) {
+[[gnu::always_inline]] inline std::optional<Crossing> findCrossing(const Triangle& triangle,
+                                                                   const glm::dvec3& direction) {
   // Far above the rounding of doubles, so that neighbours overlap, and too small to see.
   constexpr double kOverlap = 1e-6;
   const glm::dvec3 toB = triangle.b - triangle.a;

@@ -5,8 +5,9 @@
 namespace marsh::collision {
 namespace {
 
-/// About as many searches without a tree as take the time of building one.
-constexpr int kSearchesPerBuild = 12;
+/// About as many searches without a tree as take the time of each.
+constexpr int kSearchesPerRefit = 3;
+constexpr int kSearchesPerBuild = 24;
 /// How many times slower than a new tree a refitted one may be, and still be good.
 constexpr double kTolerableWear = 2.0;
 
@@ -29,34 +30,63 @@ void TriangleTree::follow(const Pose& pose) {
 
   const bool finite = pose.isEmpty() || std::ranges::all_of(posed_, [](const glm::vec3& at) { return isFinite(at); });
   const auto count = static_cast<std::uint32_t>(finite ? mesh_.getPrimitiveCount() : 0);
-  if (std::exchange(triangleCount_, count) != count) fit_ = Fit::None;
-  searchesUntilBuild_ = revision_ == 0 && pose.isEmpty() ? 0 : kSearchesPerBuild;
-  if (fit_ == Fit::None) return;
-  bvh_.refit([this](std::uint32_t triangle) { return getBox(triangle); });
+  fit_ = fit_ != Fit::None && triangleCount_ == count ? Fit::Stale : Fit::None;
+  triangleCount_ = count;
+  searchesSinceChange_ = revision_ == 0 && pose.isEmpty() ? kSearchesPerBuild : 0;
+}
+
+void TriangleTree::improveIfDue() {
+  ++searchesSinceChange_;
+  if (fit_ == Fit::Stale && searchesSinceChange_ > kSearchesPerRefit) refit();
+  if (fit_ != Fit::Good && searchesSinceChange_ > kSearchesPerBuild) build();
+}
+
+void TriangleTree::refit() {
+  bvh_.refit([this](std::uint32_t leaf) {
+    copyCorners(leaves_[leaf]);
+    return join(leaves_[leaf].getBoxes());
+  });
   fit_ = bvh_.measureCost() <= costWhenBuilt_ * kTolerableWear ? Fit::Good : Fit::Poor;
 }
 
-inline Box TriangleTree::getBox(std::uint32_t triangle) const {
-  const auto [a, b, c] = getTriangle(triangle);
-  const Float4 low = minLanes(minLanes(toLanes(a), toLanes(b)), toLanes(c));
-  const Float4 high = maxLanes(maxLanes(toLanes(a), toLanes(b)), toLanes(c));
-  return {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+void TriangleTree::copyCorners(Leaf& leaf) const {
+  const auto getVerticesOf = [&](std::size_t lane) { return getVertices(mesh_.getData(), leaf.numbers[lane]); };
+  const std::array vertices = {getVerticesOf(0), getVerticesOf(1), getVerticesOf(2), getVerticesOf(3)};
+#pragma GCC unroll 3
+  for (std::size_t corner = 0; corner < 3; ++corner) {
+    const glm::vec3& a = positions_[vertices[0][corner]];
+    const glm::vec3& b = positions_[vertices[1][corner]];
+    const glm::vec3& c = positions_[vertices[2][corner]];
+    const glm::vec3& d = positions_[vertices[3][corner]];
+    leaf.corners[corner] = {Float4{a.x, b.x, c.x, d.x}, Float4{a.y, b.y, c.y, d.y}, Float4{a.z, b.z, c.z, d.z}};
+  }
 }
 
-BoxQuad TriangleTree::getBoxes(std::uint32_t first) const {
-  BoxQuad boxes;
-  for (std::uint32_t lane = 0; lane < kLanes && first + lane < triangleCount_; ++lane) {
-    boxes.set(lane, getBox(first + lane));
-  }
-  return boxes;
+TriangleTree::Leaf TriangleTree::makeRun(std::uint32_t first) const {
+  Leaf leaf;
+  leaf.count = std::min<std::size_t>(kLanes, triangleCount_ - first);
+  for (std::uint32_t lane = 0; lane < kLanes; ++lane) leaf.numbers[lane] = std::min(first + lane, triangleCount_ - 1);
+  copyCorners(leaf);
+  return leaf;
 }
 
 void TriangleTree::build() {
   const LargeBuffer<Bvh::Item> items(triangleCount_ + 1);
-  for (std::uint32_t triangle = 0; triangle < triangleCount_; ++triangle)
-    items[triangle] = {getBox(triangle), triangle};
+  forEachTriangle([&](std::uint32_t number, const Corners& corners) {
+    const auto& [a, b, c] = corners;
+    items[number] = {{glm::min(glm::min(a, b), c), glm::max(glm::max(a, b), c)}, number};
+  });
   fit_ = Fit::None;
-  bvh_.build({items.data(), triangleCount_});
+  leaves_.reserve(triangleCount_ / 3 + 1);
+  std::uint32_t leafCount = 0;
+  bvh_.build({items.data(), triangleCount_}, kLanes, [&](std::span<const Bvh::Item> triangles) {
+    leaves_.reserve(leafCount + 1, leafCount);
+    Leaf& leaf = leaves_[leafCount];
+    leaf.count = triangles.size();
+    for (std::size_t lane = 0; lane < kLanes; ++lane) leaf.numbers[lane] = triangles[std::min(lane, leaf.count - 1)].id;
+    copyCorners(leaf);
+    return leafCount++;
+  });
   costWhenBuilt_ = bvh_.measureCost();
   fit_ = Fit::Good;
 }
