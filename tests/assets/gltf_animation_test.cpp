@@ -204,22 +204,44 @@ TEST_F(AnimatedGltf, LeavesOutChannelsThatMoveNothing) {
   EXPECT_EQ(animation.duration, 3.0f);
 }
 
+TEST_F(AnimatedGltf, PlaysWithoutAChannelWhoseKeysAreDamaged) {
+  const std::string turn = addAccessor<float>(4, {0, 0, 0, 1, 0, 0, 1, 0});
+  const std::string times = addAccessor<float>(1, {1, 3});
+  const std::string slide = addAccessor<float>(3, {0, 0, 0, 0, 0, 4});
+  const auto expectLeftOut = [&](const char* key, const std::string& value, const char* cause) {
+    SCOPED_TRACE(cause);
+    animate("rotation", "LINEAR", turn);
+    set("/animations/0/channels/1", R"({"sampler": 1, "target": {"node": 0, "path": "translation"}})");
+    set("/animations/0/samplers/1/input", times);
+    set("/animations/0/samplers/1/output", slide);
+    set(std::string("/animations/0/samplers/0/") + key, value);
+    EXPECT_TRUE(areNear(trace({2}), {{0, 1, 2}}));
+    ASSERT_EQ(warnings.size(), 1U);
+    EXPECT_NE(warnings[0].find("animations[0] plays without its damaged channels: samplers[0]"), std::string::npos);
+    EXPECT_NE(warnings[0].find(cause), std::string::npos) << warnings[0];
+  };
+  expectLeftOut("input", addAccessor<float>(1, {2, 1}), "has keys out of order");
+  expectLeftOut("input", addAccessor<float>(1, {0, NAN}), "not finite");
+  expectLeftOut("input", addAccessor<float>(1, {0, INFINITY}), "not finite");
+  expectLeftOut("input", addAccessor<float>(1, {0, 1, 2}), "has 8 numbers, but its 3 keys need 12");
+  expectLeftOut("output", addAccessor(4, std::vector<float>(8, NAN)), "not finite");
+  expectLeftOut("output", addAccessor(4, std::vector<float>(8)), "rotation of zero length at key 0");
+  expectLeftOut("interpolation", R"("CUBICSPLINE")", "need 24");
+  const std::string none = addAccessor<float>(1, {0});
+  set("/accessors/" + none + "/count", "0");
+  expectLeftOut("input", none, "has no keys");
+
+  animate("scale", "CUBICSPLINE", addAccessor(3, std::vector<float>(18, 3e38f)));
+  EXPECT_TRUE(areNear(trace({2}), {{0, 1, 2}}));
+  EXPECT_NE(warnings.at(0).find("would overflow"), std::string::npos);
+}
+
 TEST_F(AnimatedGltf, NamesWhatIsDamaged) {
   animate("rotation", "LINEAR", addAccessor<float>(4, {0, 0, 0, 1, 0, 1, 0, 0}));
-  const std::string input = "/animations/0/samplers/0/input";
-  const std::string output = "/animations/0/samplers/0/output";
-  EXPECT_TRUE(isRefusedWith(input, addAccessor<float>(1, {2, 1}), "animations[0]: samplers[0] has keys out of order"));
-  EXPECT_TRUE(isRefusedWith(input, addAccessor<float>(1, {0, NAN}), "not finite"));
-  EXPECT_TRUE(isRefusedWith(input, addAccessor<float>(1, {0, 1, 2}), "has 8 numbers, but its 3 keys need 12"));
-  EXPECT_TRUE(isRefusedWith(output, "0", "(animation values) has the wrong type"));
-  EXPECT_TRUE(isRefusedWith(output, addAccessor(4, std::vector<float>(8)), "rotation of zero length at key 0"));
-  EXPECT_TRUE(isRefusedWith("/accessors/2/count", "0", "has no keys"));
-  EXPECT_TRUE(isRefusedWith("/animations/0/samplers/0/interpolation", R"("CUBICSPLINE")", "need 24"));
+  EXPECT_TRUE(isRefusedWith("/animations/0/samplers/0/output", "0", "(animation values) has the wrong type"));
   EXPECT_TRUE(isRefusedWith("/animations/0/samplers/0/interpolation", R"("SMOOTH")", "must be one of LINEAR"));
   EXPECT_TRUE(isRefusedWith("/animations/0/channels/0/sampler", "1", "names samplers[1]"));
   EXPECT_TRUE(isRefusedWith("/animations/0/channels/0/target/node", "1", "channels[0].target.node must be"));
-  animate("scale", "CUBICSPLINE", addAccessor(3, std::vector<float>(18, 3e38f)));
-  EXPECT_TRUE(isRefused("would overflow"));
 }
 
 TEST_F(AnimatedGltf, RefusesASmallFileWithEndlessKeys) {

@@ -14,6 +14,7 @@ namespace marsh::gltf {
 namespace {
 
 constexpr std::uint64_t kFreeZeros = 1'000'000;
+constexpr std::string_view kNotFinite = "holds a number that is not finite";
 
 template <class T>
 constexpr bool kIsInteger = std::is_same_v<T, std::uint32_t> || std::is_same_v<T, glm::uvec4>;
@@ -149,7 +150,7 @@ std::vector<T> Accessor::readUnchecked(const Selection& selection) const {
 template <class T>
 std::vector<T> Accessor::read(const Selection& selection) const {
   std::vector<T> values = readUnchecked<T>(selection);
-  if (!kIsInteger<T> && !areFinite(values)) refuse("holds a number that is not finite");
+  if (!kIsInteger<T> && !areFinite(values)) refuse(kNotFinite);
   return values;
 }
 
@@ -158,9 +159,9 @@ std::vector<float> Accessor::readNumbers(const Selection& selection, int compone
     const auto* const first = reinterpret_cast<const float*>(elements.data());
     return std::vector<float>(first, first + std::span(elements).size_bytes() / sizeof(float));
   };
-  if (components == 1) return read<float>(selection);
-  if (components == 2) return flatten(read<glm::vec2>(selection));
-  return components == 3 ? flatten(read<glm::vec3>(selection)) : flatten(read<glm::vec4>(selection));
+  if (components == 1) return readUnchecked<float>(selection);
+  if (components == 2) return flatten(readUnchecked<glm::vec2>(selection));
+  return components == 3 ? flatten(readUnchecked<glm::vec3>(selection)) : flatten(readUnchecked<glm::vec4>(selection));
 }
 
 std::vector<float> Accessor::readNumbers(int components) const {
@@ -170,6 +171,7 @@ std::vector<float> Accessor::readNumbers(int components) const {
 std::vector<glm::vec4> Accessor::readPadded(const Selection& selection, float padding) const {
   if (componentCount_ >= 4) return read<glm::vec4>(selection);
   const std::vector<float> numbers = readNumbers(selection, componentCount_);
+  if (!areFinite(numbers)) refuse(kNotFinite);
   document_.context.geometryBudget.spend(selection.count * sizeof(glm::vec4) - std::span(numbers).size_bytes());
   std::vector<glm::vec4> values(selection.count, glm::vec4(padding));
   const float* number = numbers.data();

@@ -41,7 +41,7 @@ class Accessor {
   [[nodiscard]] std::vector<glm::vec4> readPadded(const Selection& selection, float padding) const;
   /// Reads RGB or RGBA.
   [[nodiscard]] std::vector<glm::vec4> readColors(const Selection& selection);
-  /// Reads every element, of exactly `components` each, as one list of numbers.
+  /// Reads every element, of exactly `components` each, as one list of numbers, finite or not.
   [[nodiscard]] std::vector<float> readNumbers(int components) const;
 
   /// Throws an `Error` that names this accessor.

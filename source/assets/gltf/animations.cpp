@@ -1,10 +1,12 @@
 #include "assets/gltf/animations.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "assets/animation_keys.h"
 #include "assets/gltf/accessor.h"
 #include "assets/gltf/document.h"
+#include "assets/load_context.h"
 #include "core/fail.h"
 
 namespace marsh::gltf {
@@ -34,19 +36,22 @@ class AnimationReader {
  public:
   AnimationReader(const Document& document, const Hierarchy& hierarchy) : document_(document), hierarchy_(hierarchy) {}
 
-  ModelData::Animation read(const tinygltf::Animation& source) {
+  ModelData::Animation read(std::size_t index) {
+    const tinygltf::Animation& source = document_.model.animations[index];
     ModelData::Animation animation{.name = source.name};
     // A clip is as long whichever of its nodes the scene shows.
     for (const tinygltf::AnimationSampler& sampler : source.samplers) {
       animation.duration = std::max(animation.duration, findLastTime(sampler.input));
     }
+    std::string firstFault;
     for (const tinygltf::AnimationChannel& channel : source.channels) {
       if (channel.sampler >= std::ssize(source.samplers)) {
         fail("a channel names samplers[{}], but there are only {}", channel.sampler, source.samplers.size());
       }
       const std::optional<Property> property = toProperty(channel.target_path);
+      if (!property || channel.target_node < 0) continue;
       const std::optional<std::size_t> node = hierarchy_.slots[channel.target_node];
-      if (!property || !node) continue;
+      if (!node) continue;
       const std::size_t width = getWidth(*property, hierarchy_.nodes[*node]);
       if (width == 0) continue;
       ModelData::Channel& result = animation.channels.emplace_back(ModelData::Channel{*node, *property});
@@ -54,8 +59,13 @@ class AnimationReader {
       try {
         prepareKeys(result, width);
       } catch (const Error& error) {
-        fail("samplers[{}] {}", channel.sampler, error.what());
+        // The rest of the model is still worth showing.
+        animation.channels.pop_back();
+        if (firstFault.empty()) firstFault = fmt::format("samplers[{}] {}", channel.sampler, error.what());
       }
+    }
+    if (!firstFault.empty()) {
+      document_.context.warn(fmt::format("animations[{}] plays without its damaged channels: {}", index, firstFault));
     }
     return animation;
   }
@@ -64,7 +74,9 @@ class AnimationReader {
   float findLastTime(int accessor) {
     const auto [last, isNew] = lastTimes_.try_emplace(accessor, 0.0f);
     if (isNew) {
-      for (const float time : readTimes(document_, accessor)) last->second = std::max(last->second, time);
+      for (const float time : readTimes(document_, accessor)) {
+        if (std::isfinite(time)) last->second = std::max(last->second, time);
+      }
     }
     return last->second;
   }
@@ -89,7 +101,7 @@ std::vector<ModelData::Animation> readAnimations(const Document& document, const
   AnimationReader reader(document, hierarchy);
   std::vector<ModelData::Animation> animations;
   try {
-    for (const tinygltf::Animation& source : document.model.animations) animations.push_back(reader.read(source));
+    while (animations.size() < document.model.animations.size()) animations.push_back(reader.read(animations.size()));
   } catch (const Error& error) {
     fail("animations[{}]: {}", animations.size(), error.what());
   }
