@@ -19,29 +19,48 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kFill = 0.9;
 constexpr double kSamplesPerSecond = 60.0;
 constexpr double kMaxSamples = 20'000.0;
-/// A fraction of a second's worth.
+constexpr double kBoundsSamples = 32.0;
+/// However much a sample costs.
+constexpr double kFewestSamples = 4.0;
+/// Each is a fraction of a second's worth.
 constexpr double kMaxVertexReads = 3e7;
+constexpr double kMaxVisits = 4e6;
+/// A box cannot stand in for a mesh in the bounds, since the floor has to touch the model.
+constexpr double kMaxBoundsReads = 2e8;
 
-int countSteps(const Subject& subject, double most) {
-  return static_cast<int>(std::min(std::ceil(subject.duration * kSamplesPerSecond), most));
-}
+/// What one moment of a subject holds.
+struct Census {
+  double nodes = 0.0;
+  double meshes = 0.0;
+  double reads = 0.0;
+};
 
 double countReads(const Mesh& mesh) {
   return static_cast<double>(mesh.getData().positions.size() + mesh.getData().indices.size());
 }
 
+Census takeCensus(const Subject& subject) {
+  Census census;
+  const std::size_t nodes = subject.visitAt(0.0, [&](const MeshPlacement& placement) {
+    census.meshes += 1.0;
+    census.reads += countReads(placement.mesh);
+  });
+  census.nodes = static_cast<double>(nodes);
+  return census;
+}
+
+int countSteps(const Subject& subject, const Census& census, double most) {
+  const double affordable = std::min(most, kMaxVisits / std::max(census.nodes + census.meshes, 1.0));
+  return static_cast<int>(
+      std::min(std::ceil(subject.duration * kSamplesPerSecond), std::max(affordable, kFewestSamples)));
+}
+
 /// Hands `add` the subject's points in world space, at `steps` + 1 even moments. Where there would be too many, a mesh
 /// with more than its share of them gives the corners of its box, which hold all that it draws.
 template <class Add>
-void visitPoints(const Subject& subject, int steps, double mostReads, const Add& add) {
-  double meshCount = 0.0;
-  double readCount = 0.0;
-  subject.visitAt(0.0, [&](const MeshPlacement& placement) {
-    meshCount += 1.0;
-    readCount += countReads(placement.mesh);
-  });
+void visitPoints(const Subject& subject, const Census& census, int steps, double mostReads, const Add& add) {
   const double readsPerStep = mostReads / (steps + 1);
-  const double mostForOneMesh = readCount <= readsPerStep ? readCount : readsPerStep / meshCount;
+  const double mostForOneMesh = census.reads <= readsPerStep ? census.reads : readsPerStep / census.meshes;
 
   std::vector<glm::vec3> made;
   const MeshVisitor addMesh = [&](const MeshPlacement& placement) {
@@ -71,7 +90,8 @@ void visitPoints(const Subject& subject, int steps, double mostReads, const Add&
 
 }  // namespace
 
-void visitAllMeshes(const Node& top, const MeshVisitor& visit, const Node* leftOut) {
+std::size_t visitAllMeshes(const Node& top, const MeshVisitor& visit, const Node* leftOut) {
+  std::size_t count = 0;
   std::vector<const Node*> pending = {&top};
   while (!pending.empty()) {
     const Node* const node = pending.back();
@@ -79,12 +99,17 @@ void visitAllMeshes(const Node& top, const MeshVisitor& visit, const Node* leftO
     if (node == leftOut) continue;
     for (const Ref<Node>& child : node->getChildren()) pending.push_back(child.get());
     node->visitMeshes(visit);
+    ++count;
   }
+  return count;
 }
 
 Box findBounds(const Subject& subject) {
+  const Census census = takeCensus(subject);
+  const int steps =
+      countSteps(subject, census, std::min(kBoundsSamples, kMaxBoundsReads / std::max(census.reads, 1.0)));
   Box bounds;
-  visitPoints(subject, countSteps(subject, 32.0), kInfinity, [&](const glm::vec3& point) {
+  visitPoints(subject, census, steps, kInfinity, [&](const glm::vec3& point) {
     bounds.min = glm::min(bounds.min, point);
     bounds.max = glm::max(bounds.max, point);
   });
@@ -104,8 +129,9 @@ void frameSubject(OrbitCamera& camera, Size picture, const Subject& subject, con
   for (int side = 0; side < 4; ++side) outward[side] = std::hypot(normals[side].x, normals[side].z);
   const glm::dvec3 origin = center;
   glm::dvec4 reach(-kInfinity);
-  const int steps = countSteps(subject, kMaxSamples);
-  visitPoints(subject, steps, steps == 0 ? kInfinity : kMaxVertexReads, [&](const glm::vec3& point) {
+  const Census census = takeCensus(subject);
+  const int steps = countSteps(subject, census, kMaxSamples);
+  visitPoints(subject, census, steps, steps == 0 ? kInfinity : kMaxVertexReads, [&](const glm::vec3& point) {
     const glm::dvec3 offset = glm::dvec3(point) - origin;
     // In the course of a turn, a point sweeps a circle.
     reach = glm::max(reach, turns ? outward * std::sqrt(offset.x * offset.x + offset.z * offset.z) + upward * offset.y

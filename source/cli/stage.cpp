@@ -101,7 +101,7 @@ std::size_t Stage::findClip() const {
 Subject Stage::getSubject() const {
   const auto visitAt = [this](double seconds, const MeshVisitor& visit) {
     if (clip_) model_->showAnimationAt(*clip_, seconds);
-    visitAllMeshes(*scene_.getRootNode(), visit, floor_.get());
+    return visitAllMeshes(*scene_.getRootNode(), visit, floor_.get());
   };
   return {visitAt, getClipDuration()};
 }
