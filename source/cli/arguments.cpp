@@ -104,6 +104,7 @@ cxxopts::Options describe(const Command& command) {
   addValue("Shared", "fps", "N", "With --frames: frames for each second of the clip (default: 30)");
   addValue("Shared", "environment", "FILE.hdr", "Light from this panorama, in place of the built-in studio");
   addValue("Shared", "environment-rotation", "DEGREES", "Turn the environment about the vertical axis");
+  options.add_options("Shared")("no-file-lights", "Leave out the file's own lights, which turn the studio off");
   options.add_options("Shared")("sun", "Add a sun that casts shadows");
   addValue("Shared", "sun-angles", "AZ,EL",
            fmt::format("Add it at this azimuth and elevation in degrees (default: {},{})", kDefaultSunAngles.x,
@@ -148,6 +149,7 @@ Arguments parseCommand(const Command& command, std::span<const char* const> word
   arguments.json = command.json && parsed["json"].as<bool>();
   arguments.loops = command.run == render ? parsed["loop"].as<bool>() : command.run != info && arguments.animates;
   arguments.floor = parsed["floor"].as<bool>();
+  arguments.usesFileLights = !parsed["no-file-lights"].as<bool>();
   if (parsed["sun"].as<bool>() && !arguments.sun) arguments.sun = glm::radians(kDefaultSunAngles);
   for (const std::string& word : parsed.unmatched()) {
     if (arguments.file || command.file == Use::Never) {

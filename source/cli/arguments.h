@@ -71,6 +71,7 @@ struct Arguments {
   /// The azimuth and elevation, in radians.
   std::optional<glm::vec2> sun{};
   bool floor = false;
+  bool usesFileLights = true;
 };
 
 /// `words` are those after the program's name. Throws `UsageError`.

@@ -122,6 +122,9 @@ void Stage::prepareToDraw() {
   device_->getVideoDriver().setAnisotropy(arguments_.anisotropy);
   scene_.setToneMapping(arguments_.toneMapping);
   scene_.setExposure(arguments_.exposure);
+  if (model_ && !arguments_.usesFileLights) {
+    for (const Ref<LightNode>& light : model_->getLights()) light->removeFromParent();
+  }
   if (arguments_.environment) {
     scene_.setEnvironment(Environment::create(loadFloatImage(device_->getFileSystem(), *arguments_.environment)));
     scene_.setEnvironmentIntensity(1.0f);

@@ -160,6 +160,16 @@ TEST_F(Sequence, TheSunCastsAShadowOnTheFloor) {
   EXPECT_LT(countShade("90,45"), 10);
 }
 
+TEST_F(Sequence, TheStudioComesBackWithoutTheFilesLights) {
+  json model = json::parse(kSmallModel);
+  model["extensions"]["KHR_lights_punctual"]["lights"][0]["type"] = "directional";
+  model["nodes"][3]["extensions"]["KHR_lights_punctual"]["light"] = 0;
+  folder.write("lit.gltf", model.dump());
+  const Image studio = render({"model.gltf", "--size", "160x120"});
+  EXPECT_FALSE(render({"lit.gltf", "--size", "160x120"}) == studio);
+  EXPECT_TRUE(render({"lit.gltf", "--size", "160x120", "--no-file-lights"}) == studio);
+}
+
 TEST_F(Sequence, SurfacesAndCameraDataLeadBackToTheModel) {
   EXPECT_TRUE(runRender({"model.gltf", "--depth", "d.npy", "--normals", "n.npy", "--ids", "i.npy", "--names",
                          "names.json", "--camera-data", "c.json"})
