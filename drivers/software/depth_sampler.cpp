@@ -32,9 +32,42 @@ HWY_INLINE Floats compareRow(const float* depths, const std::uint32_t* offsets, 
          hn::IfThenElseZero(lessEqual(stored.y, reference), weight);
 }
 
+/// The first and the last tile along one axis that reads at `coordinates` touch.
+HWY_INLINE glm::ivec2 findTiles(Row coordinates, std::size_t count, int side) {
+  Floats least = splat(1.0f);
+  Floats greatest = splat(0.0f);
+  for (std::size_t lane = 0; lane < count; lane += kLanes) {
+    const Floats coordinate = clamp(load(coordinates + lane), splat(0.0f), splat(1.0f));
+    least = hn::Min(least, coordinate);
+    greatest = hn::Max(greatest, coordinate);
+  }
+  return {hn::GetLane(findTexels(hn::MinOfLanes(kFloats, least), side).first) >> kTileBits,
+          (hn::GetLane(findTexels(hn::MaxOfLanes(kFloats, greatest), side).first) + 1) >> kTileBits};
+}
+
+/// True only where nothing was drawn, as for most of a floor that has a model on it.
+HWY_INLINE bool readsOnlyBlankTiles(const Target& target, const CompareRows& rows, std::size_t count) {
+  constexpr int kMostTilesToCheck = 64;
+  const glm::ivec2 across = findTiles(rows.u, count, target.screen.size.width);
+  const glm::ivec2 down = findTiles(rows.v, count, target.screen.size.height);
+  if ((across.y - across.x + 1) * (down.y - down.x + 1) > kMostTilesToCheck) return false;
+  for (int y = down.x; y <= down.y; ++y) {
+    for (int x = across.x; x <= across.y; ++x) {
+      if (target.blankTiles[y * target.screen.tilesAcross + x] == 0) return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 void compareDepths(const BoundTexture& bound, const CompareRows& rows, std::size_t count, float* channels) {
+  if (readsOnlyBlankTiles(*bound.depths, rows, count)) {
+    for (std::size_t lane = 0; lane < count; lane += kLanes) {
+      store(hn::IfThenElseZero(lessEqual(splat(0.0f), load(rows.reference + lane)), splat(1.0f)), channels + lane);
+    }
+    return;
+  }
   const Size size = bound.depths->screen.size;
   const float* const depths = bound.depths->depths.data();
   alignas(64) std::uint32_t offsets[kBatchSize];
