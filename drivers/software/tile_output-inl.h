@@ -23,13 +23,16 @@ class alignas(64) TileOutput {
     const Row discarded = batch_.outputs[shader::kDiscardRow];
     const std::size_t count = batch_.count;
     for (int sample = 0; sample < samples_; ++sample) {
+      Ints strays = splat(0);
       for (std::size_t lane = 0; lane < count; lane += kLanes) {
         const Ints words = load<Ints>(fragments + lane);
         const Mask uncovered = equal(words & splat(1 << (kFragmentSampleShift + sample)), splat(0));
-        store(
-            select(hn::Or(uncovered, load<Mask>(discarded + lane)), splat(kTilePixels), words & splat(kTilePixels - 1)),
-            destinations_[sample] + lane);
+        const Ints places =
+            select(hn::Or(uncovered, load<Mask>(discarded + lane)), splat(kTilePixels), words & splat(kTilePixels - 1));
+        store(places, destinations_[sample] + lane);
+        strays = strays | (places ^ (hn::Broadcast<0>(places) + (hn::Iota(kInts, 0) & splat(kBlockSide - 1))));
       }
+      inRuns_[sample] = !any(hn::Not(equal(strays, splat(0))));
     }
   }
 
@@ -37,6 +40,7 @@ class alignas(64) TileOutput {
   void writeDepths(const Interpolator& interpolator) {
     for (int sample = 0; sample < samples_; ++sample) {
       writeDepths(interpolator.depths(sample), destinations_[sample], tile_.planes[sample].depths);
+      inRuns_[sample] = false;
     }
   }
 
@@ -52,12 +56,7 @@ class alignas(64) TileOutput {
 
   /// No two of the fragments from `begin` to `end` share a sample.
   void blend(std::size_t begin, std::size_t end) {
-    for (int sample = 0; sample < samples_; ++sample) {
-      const std::uint32_t* const colors = tile_.planes[sample].colors;
-#pragma GCC unroll 8
-      for (std::size_t lane = begin; lane < end; ++lane)
-        pixels_[sample][lane - begin] = colors[destinations_[sample][lane]];
-    }
+    for (int sample = 0; sample < samples_; ++sample) gather(pixels_[sample], sample, begin, end);
     for (std::size_t lane = begin; lane < end; lane += kLanes) {
       const Floats4 color = loadColor(lane);
       Ints behind = load<Ints>(pixels_[0] + lane - begin);
@@ -110,16 +109,38 @@ class alignas(64) TileOutput {
             hn::LoadU(kFloats, batch_.outputs[2] + lane), hn::LoadU(kFloats, batch_.outputs[3] + lane)};
   }
 
-  /// `pixels` starts at the lane `begin`.
-  HWY_INLINE void scatter(const std::uint32_t* pixels, int sample, std::size_t begin, std::size_t end) {
+  /// Calls `copy(inBatch, inTile, bytes)` for the fragments from `begin` to `end`. `pixels` starts at `begin`.
+  template <class Copy>
+  HWY_INLINE void forEachPlace(std::uint32_t* pixels, int sample, std::size_t begin, std::size_t end,
+                               const Copy& copy) {
     std::uint32_t* const colors = tile_.planes[sample].colors;
+    const std::uint32_t* const places = destinations_[sample] + begin;
+    if (inRuns_[sample] && (begin | end) % kBlockSide == 0) {
+#pragma GCC unroll 4
+      for (std::size_t lane = 0; lane < end - begin; lane += kBlockSide) {
+        copy(pixels + lane, colors + places[lane], kBlockSide * sizeof *pixels);
+      }
+      return;
+    }
 #pragma GCC unroll 8
-    for (std::size_t lane = begin; lane < end; ++lane) colors[destinations_[sample][lane]] = pixels[lane - begin];
+    for (std::size_t lane = 0; lane < end - begin; ++lane) copy(pixels + lane, colors + places[lane], sizeof *pixels);
+  }
+
+  HWY_INLINE void gather(std::uint32_t* pixels, int sample, std::size_t begin, std::size_t end) {
+    forEachPlace(pixels, sample, begin, end,
+                 [](void* inBatch, const void* inTile, std::size_t bytes) { std::memcpy(inBatch, inTile, bytes); });
+  }
+
+  HWY_INLINE void scatter(std::uint32_t* pixels, int sample, std::size_t begin, std::size_t end) {
+    forEachPlace(pixels, sample, begin, end,
+                 [](const void* inBatch, void* inTile, std::size_t bytes) { std::memcpy(inTile, inBatch, bytes); });
   }
 
   std::uint32_t pixels_[kMaxSamples][kBatchSize];
   /// Places in TilePlane::colors.
   std::uint32_t destinations_[kMaxSamples][kBatchSize];
+  /// Whether each four fragments go to four pixels in a row, as they do inside a large triangle.
+  bool inRuns_[kMaxSamples];
   const Batch& batch_;
   Tile& tile_;
   int samples_;
