@@ -20,9 +20,6 @@ namespace marsh::software::HWY_NAMESPACE {
 inline constexpr int kBlockParts = kBlockPixels / kLanes;
 inline constexpr int kPartRows = kLanes / kBlockSide;
 
-/// Wider than this many blocks, a triangle is worth a search for the blocks that it touches in each row.
-inline constexpr int kNarrowBlocks = 4;
-
 struct Edges {
   Ints first, second, third;
 };
@@ -44,8 +41,11 @@ HWY_INLINE Mask isInside(const Edges& edges) {
   return less(splat(-1), hn::Or3(edges.first, edges.second, edges.third));
 }
 
+/// What a triangle leaves where it passes the depth test.
+enum class Leaves : std::uint8_t { Stamps, Depth, Both };
+
 /// Draws one triangle into the tile's depth, a row of blocks at a time.
-template <int Samples, bool WritesDepth>
+template <int Samples, Leaves Result>
 class Rasterizer {
  public:
   HWY_INLINE Rasterizer(const Triangle& triangle, Tile& tile)
@@ -75,25 +75,52 @@ class Rasterizer {
     const int right = std::min(triangle_.last.x - tile_.x, kTileSide - 1) >> kBlockBits;
     const int bottom = std::min(triangle_.last.y - tile_.y, kTileSide - 1) >> kBlockBits;
     int row = top;
+    if (right - left < kNarrowBlocks) [[likely]] {
+      Start start = startAt(top, left);
+      do {
+        stamps = drawBlocks(start, row, left, right, stamps);
+        start.edges = start.edges + shifted<kBlockBits>(stepY_);
+        start.y = start.y + splat(static_cast<float>(kBlockSide));
+      } while (++row <= bottom);
+      return stamps;
+    }
+    // All rows are searched first, so that drawing one never waits for its search.
+    std::uint32_t touched[kTileBlocksAcross] = {};
+    findTouchedBlocks(top, bottom, touched);
     do {
-      if (right - left < kNarrowBlocks) [[likely]] {
-        stamps = drawBlocks(row, left, right, stamps);
-      } else if (const std::uint32_t touched = touchedBlocks(row) & ((2u << right) - (1u << left))) {
-        stamps = drawBlocks(row, std::countr_zero(touched), 31 - std::countl_zero(touched), stamps);
+      if (const std::uint32_t blocks = touched[row] & ((2u << right) - (1u << left))) {
+        const int first = std::countr_zero(blocks);
+        stamps = drawBlocks(startAt(row, first), row, first, 31 - std::countl_zero(blocks), stamps);
       }
     } while (++row <= bottom);
     return stamps;
   }
 
  private:
+  /// Wider than this many blocks, a triangle is worth a search for the blocks that it touches in each row.
+  static constexpr int kNarrowBlocks = Samples * kBlockParts == 1 ? 8 : 4;
+
+  /// The first vector of pixels in a block, counted from the triangle's first pixel.
+  struct Start {
+    Edges edges;
+    Floats x, y;
+  };
+
+  [[nodiscard]] HWY_INLINE Start startAt(int row, int column) const {
+    const Ints lanes = hn::Iota(kInts, 0);
+    const Ints dx = (lanes & splat(kBlockSide - 1)) + splat(column * kBlockSide - originX_);
+    const Ints dy = hn::ShiftRight<kBlockBits>(lanes) + splat(row * kBlockSide - originY_);
+    return {edgesAt(dx, dy), toFloats(dx), toFloats(dy)};
+  }
+
   [[nodiscard]] HWY_INLINE Edges edgesAt(Ints dx, Ints dy) const {
     const Ints first = stepX_.first * dx + stepY_.first * dy;
     const Ints second = stepX_.second * dx + stepY_.second * dy;
     return {atOrigin_.first + first, atOrigin_.second + second, atOrigin_.third - first - second};
   }
 
-  /// A bit for each block of `row` that no edge wholly excludes.
-  [[nodiscard]] HWY_INLINE std::uint32_t touchedBlocks(int row) const {
+  /// Adds to `touched[row]`, from `top` to `bottom`, a bit for each block that no edge wholly excludes.
+  HWY_INLINE void findTouchedBlocks(int top, int bottom, std::uint32_t* touched) const {
     const Ints zero = splat(0);
     const Edges rising = {hn::Max(stepX_.first, zero) + hn::Max(stepY_.first, zero),
                           hn::Max(stepX_.second, zero) + hn::Max(stepY_.second, zero),
@@ -103,24 +130,24 @@ class Rasterizer {
       const Edges falling = rising + stepX_ * -1 + stepY_ * -1;
       toBestCorner = toBestCorner + rising + falling;
     }
-    std::uint32_t touched = 0;
     for (int column = 0; column < kTileBlocksAcross; column += kLanes) {
       const Ints dx = hn::ShiftLeft<kBlockBits>(hn::Iota(kInts, 0)) + splat(column * kBlockSide - originX_);
-      touched |= bitsOf(isInside(edgesAt(dx, splat(row * kBlockSide - originY_)) + toBestCorner)) << column;
+      Edges edges = edgesAt(dx, splat(top * kBlockSide - originY_)) + toBestCorner;
+      for (int row = top; row <= bottom; ++row) {
+        touched[row] |= bitsOf(isInside(edges)) << column;
+        edges = edges + shifted<kBlockBits>(stepY_);
+      }
     }
-    return touched;
   }
 
-  HWY_INLINE Stamp* drawBlocks(int row, int left, int right, Stamp* stamps) const {
-    const Ints lanes = hn::Iota(kInts, 0);
-    const Ints dx = (lanes & splat(kBlockSide - 1)) + splat(left * kBlockSide - originX_);
-    const Ints dy = hn::ShiftRight<kBlockBits>(lanes) + splat(row * kBlockSide - originY_);
-    Edges edges = edgesAt(dx, dy);
-    Floats x = toFloats(dx);
+  HWY_INLINE Stamp* drawBlocks(const Start& start, int row, int left, int right, Stamp* stamps) const {
+    Edges edges = start.edges;
+    Floats x = start.x;
     Floats rowDepths[kBlockParts];
 #pragma GCC unroll 4
     for (int part = 0; part < kBlockParts; ++part) {
-      rowDepths[part] = splat(triangle_.depth) + splat(triangle_.depthStepY) * toFloats(dy + splat(part * kPartRows));
+      const Floats y = part == 0 ? start.y : start.y + splat(static_cast<float>(part * kPartRows));
+      rowDepths[part] = splat(triangle_.depth) + splat(triangle_.depthStepY) * y;
     }
     const Floats depthStepX = splat(triangle_.depthStepX);
 
@@ -135,8 +162,10 @@ class Rasterizer {
                   << (part * kLanes);
         partEdges = partEdges + shifted<kPartRows / 2>(stepY_);
       }
-      *stamps = {&triangle_, passed, block};
-      stamps += passed != 0 ? 1 : 0;
+      if constexpr (Result != Leaves::Depth) {
+        *stamps = {&triangle_, passed, block};
+        stamps += passed != 0 ? 1 : 0;
+      }
       edges = edges + shifted<kBlockBits>(stepX_);
       x = x + splat(static_cast<float>(kBlockSide));
     } while (++block <= lastBlock);
@@ -153,7 +182,7 @@ class Rasterizer {
       const Floats nearest = load(stored);
       const Mask passed =
           hn::And(isInside(Samples == 1 ? edges : edges + toSamples_[sample]), lessEqual(nearest, depth));
-      if constexpr (WritesDepth) store(select(passed, depth, nearest), stored);
+      if constexpr (Result != Leaves::Stamps) store(select(passed, depth, nearest), stored);
       bits |= std::uint64_t{bitsOf(passed)} << (sample * kBlockPixels);
     }
     return bits;

@@ -37,18 +37,19 @@ std::span<const Stamp> keepVisible(Stamp* begin, Stamp* end) {
   return {kept, end};
 }
 
-template <int Samples>
+/// `Writing` is what a triangle leaves if the rasteriser writes its depth.
+template <int Samples, Leaves Writing>
 void drawTriangles(const PreparedPass& pass, int tileIndex, Tile& tile, const Scratch& scratch) {
   Stamp* end = tile.stamps;
   const Stamp* limit = nullptr;
   std::uint32_t drawIndex = ~0u;
   bool isOpaque = true;
   bool writesDepth = true;
-  const bool hasColor = pass.target->format != TargetFormat::Depth;
+  constexpr bool kHasColor = Writing == Leaves::Both;
   TileScissor scissor(tile, pass.target->screen);
   const auto shade = [&] {
     if (!isOpaque) shadeStamps(pass, {tile.stamps, end}, tile, scratch);
-    if (isOpaque && hasColor) shadeStamps(pass, keepVisible(tile.stamps, end), tile, scratch);
+    if (isOpaque && kHasColor) shadeStamps(pass, keepVisible(tile.stamps, end), tile, scratch);
     end = tile.stamps;
   };
 
@@ -71,8 +72,8 @@ void drawTriangles(const PreparedPass& pass, int tileIndex, Tile& tile, const Sc
         limit = tile.stamps + (draw.fragmentUse.discards ? kDiscardingStampLimit : kStampLimit);
         writesDepth = draw.pipeline.depthWrite && !draw.fragmentUse.discards;
       }
-      end = writesDepth ? Rasterizer<Samples, true>(triangle, tile).draw(end)
-                        : Rasterizer<Samples, false>(triangle, tile).draw(end);
+      end = writesDepth ? Rasterizer<Samples, Writing>(triangle, tile).draw(end)
+                        : Rasterizer<Samples, Leaves::Stamps>(triangle, tile).draw(end);
       if (end >= limit) [[unlikely]] {
         shade();
       }
@@ -132,7 +133,7 @@ void drawDepthTile(const PreparedPass& pass, int tileIndex, Tile& tile, const Sc
   } else {
     forEachBlockRow(tile, target, [](float* inTile, float* inTarget) { std::memcpy(inTile, inTarget, kRowBytes); });
   }
-  drawTriangles<1>(pass, tileIndex, tile, scratch);
+  drawTriangles<1, Leaves::Depth>(pass, tileIndex, tile, scratch);
   forEachBlockRow(tile, target, [](float* inTile, float* inTarget) { std::memcpy(inTarget, inTile, kRowBytes); });
   target.blankTiles[tileIndex] = isEmpty ? 1 : 0;
 }
@@ -160,7 +161,8 @@ void drawColorTile(const PreparedPass& pass, int tileIndex, Tile& tile, const Sc
     std::copy_n(savedPlanes(), planes.size(), planes.begin());
   }
 
-  (planes.size() == 1 ? drawTriangles<1> : drawTriangles<kMaxSamples>)(pass, tileIndex, tile, scratch);
+  (planes.size() == 1 ? drawTriangles<1, Leaves::Both> : drawTriangles<kMaxSamples, Leaves::Both>)(pass, tileIndex,
+                                                                                                   tile, scratch);
 
   if (pass.keepDepth) std::ranges::copy(planes, savedPlanes());
   if (planes.size() > 1) resolveSamples(tile);
