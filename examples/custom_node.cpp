@@ -2,6 +2,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "example.h"
@@ -38,7 +39,7 @@ class Helix : public marsh::DrawableNode {
 
   glm::mat4x3 place(int bead) const {
     const float x = 6.0f * static_cast<float>(bead) / kBeads - 3.0f;
-    const float angle = turn_ + 2.0f * x + (bead % 2 == 0 ? 0.0f : 3.14159f);
+    const float angle = turn_ + 2.0f * x + (bead % 2 == 0 ? 0.0f : std::numbers::pi_v<float>);
     return glm::mat4x3(glm::translate(getWorldTransform(), {x, 0.7f * std::sin(angle), 0.7f * std::cos(angle)}));
   }
 

@@ -94,7 +94,7 @@ void MeshPacker::listEdges(std::span<const std::uint32_t> corners) {
     edges_.push_back(std::uint64_t{low} << 32 | high);
   }
   std::ranges::sort(edges_);
-  edges_.erase(std::unique(edges_.begin(), edges_.end()), edges_.end());
+  edges_.erase(std::ranges::unique(edges_).begin(), edges_.end());
   indices_.clear();
   for (const std::uint64_t edge : edges_) {
     indices_.insert(indices_.end(), {static_cast<std::uint32_t>(edge >> 32), static_cast<std::uint32_t>(edge)});

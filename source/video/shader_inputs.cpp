@@ -58,7 +58,7 @@ T load(const std::uint32_t* words) {
 
 ShaderValue load(ParameterType type, const std::uint32_t* words) {
   switch (type) {
-    case ParameterType::Bool:
+    case ParameterType::Boolean:
       return *words != 0;
     case ParameterType::Int:
       return load<int>(words);

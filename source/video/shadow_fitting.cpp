@@ -111,8 +111,8 @@ void fitCascades(const Shadow& shadow, int side, const ShadowBodies& bodies, con
   const CameraFrustum frustum(camera);
   const ShadowedSpace space = measure(bodies, idle, toLight, frustum);
   const double nearest = std::max(space.depths.x, frustum.getDepths().x);
-  const double farthest =
-      std::min<double>({space.depths.y, frustum.getDepths().y, shadow.distance > 0.0f ? shadow.distance : kInfinity});
+  const double reach = shadow.distance > 0.0f ? shadow.distance : kInfinity;
+  const double farthest = std::min({space.depths.y, frustum.getDepths().y, reach});
   if (space.shaded.isEmpty() || !(nearest <= farthest)) return;
 
   const double widestRatio = space.enclosesCamera ? kWidestRatioInside : kWidestRatioOutside;

@@ -73,8 +73,8 @@ TEST(Radiance, ReadsHeadersAsToolsWriteThem) {
 
 TEST(Radiance, ReadsAFileThatWasWrittenAsWindowsText) {
   std::string text;
-  for (const char byte : kHeader + "-Y 2 +X 8\n" + kFlatRow + kNewRuns)
-    text += byte == '\n' ? "\r\n" : std::string(1, byte);
+  const std::string clean = kHeader + "-Y 2 +X 8\n" + kFlatRow + kNewRuns;
+  for (const char byte : clean) text += byte == '\n' ? "\r\n" : std::string(1, byte);
   EXPECT_EQ(decode(text).pixels, getRows(2));
 }
 

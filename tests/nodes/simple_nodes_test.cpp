@@ -68,6 +68,7 @@ TEST_F(PointCloud, CullsChunksInSpiteOfStraysAndKeepsEachColor) {
   std::vector<glm::vec3> positions = {{1e9f, 0, 0}, {NAN, 0, 0}, {0, INFINITY, 0}};
   while (positions.size() < 200'002) positions.push_back(dice.inCube(-100, 100));
   std::vector<Color> colors;
+  colors.reserve(positions.size());
   for (const glm::vec3& position : positions) colors.push_back(position.x > 0 ? kRed : kBlue);
   const auto cloud = scene.add(PointCloudNode::create(positions, colors));
   EXPECT_EQ(cloud->getPointCount(), 200'000);

@@ -1,6 +1,7 @@
 #include <marshlight/scene/primitives.h>
 
 #include <limits>
+#include <numbers>
 
 #include "drivers/canvas.h"
 #include "support/allocations.h"
@@ -53,7 +54,7 @@ TEST_P(ChangingMeshes, AreDrawnWhereTheCpuPosesThemAndInOneCall) {
 }
 
 TEST_P(ChangingMeshes, TurnTheirNormalsWithTheirPose) {
-  const Light light{.intensity = 3.14159265f};
+  const Light light{.intensity = std::numbers::pi_v<float>};
   view.lights = {&light, 1};
   MeshData data = squareData();
   data.joints.resize(4);

@@ -93,7 +93,7 @@ class CaseRunner {
   std::unique_ptr<Backend> backend;
 
  private:
-  TextureHandle makeTexture() {
+  [[nodiscard]] TextureHandle makeTexture() const {
     std::array<std::vector<Color>, 4> texels;
     std::array<std::span<const std::byte>, 4> levels;
     Size size{8, 4};

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <numbers>
 #include <optional>
 #include <span>
 #include <vector>
@@ -47,7 +48,7 @@ class ParticleRandom {
   float next();
   float between(ValueRange range) { return range.min + (range.max - range.min) * next(); }
   /// A unit vector at most `spread` radians from `axis`, which is a unit vector too.
-  glm::vec3 nextDirection(const glm::vec3& axis = {0.0f, 1.0f, 0.0f}, float spread = 3.14159265f);
+  glm::vec3 nextDirection(const glm::vec3& axis = {0.0f, 1.0f, 0.0f}, float spread = std::numbers::pi_v<float>);
 
  private:
   std::uint64_t state_;

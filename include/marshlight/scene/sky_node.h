@@ -2,6 +2,7 @@
 
 #include <marshlight/scene/drawable_node.h>
 
+#include <numbers>
 #include <vector>
 
 namespace marsh {
@@ -26,7 +27,7 @@ class SkyNode : public DrawableNode {
   /// `panorama` is equirectangular, like an `Environment`'s: its top row is +Y and its middle is +X. Its last row lies
   /// `extent` radians down from the top, and fills the rest. Throws `Error` if it is null or `extent` is not above 0
   /// and at most pi.
-  static Ref<SkyNode> createDome(Ref<Texture> panorama, float extent = 3.14159265f);
+  static Ref<SkyNode> createDome(Ref<Texture> panorama, float extent = std::numbers::pi_v<float>);
 
   /// Multiplies the picture, in linear light. With an alpha below 1, the skies that were added earlier show through.
   void setColor(const glm::vec4& color);

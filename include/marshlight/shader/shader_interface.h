@@ -16,7 +16,7 @@ inline constexpr std::size_t kMaxShaderParameterBytes = 4096;
 /// A surface shader with one of three kinds of shading, or a post effect.
 enum class ShaderKind : std::uint8_t { Pbr, Classic, Unlit, Effect };
 
-enum class ParameterType : std::uint8_t { Bool, Int, Float, Vec2, Vec3, Vec4, Mat4 };
+enum class ParameterType : std::uint8_t { Boolean, Int, Float, Vec2, Vec3, Vec4, Mat4 };
 
 /// The type's name in GLSL.
 constexpr std::string_view toString(ParameterType type) {

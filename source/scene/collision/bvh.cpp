@@ -159,8 +159,8 @@ Box join(const BoxQuad& boxes) {
   for (int axis = 0; axis < 3; ++axis) {
     const Float4 low = boxes.sides[axis];
     const Float4 high = boxes.sides[axis + 3];
-    box.min[axis] = std::min(std::min(low[0], low[1]), std::min(low[2], low[3]));
-    box.max[axis] = std::max(std::max(high[0], high[1]), std::max(high[2], high[3]));
+    box.min[axis] = std::min({low[0], low[1], low[2], low[3]});
+    box.max[axis] = std::max({high[0], high[1], high[2], high[3]});
   }
   return box;
 }

@@ -47,7 +47,7 @@ struct Crossing {
   const glm::dvec3 acrossB = glm::cross(toB, triangle.a);
   const double facing = glm::dot(toB, acrossC);
   const glm::dvec2 shares = glm::dvec2(-glm::dot(triangle.a, acrossC), glm::dot(direction, acrossB)) / facing;
-  if (!(std::min(std::min(shares.x, shares.y), 1.0 - shares.x - shares.y) >= -kOverlap)) return std::nullopt;
+  if (!(std::min({shares.x, shares.y, 1.0 - shares.x - shares.y}) >= -kOverlap)) return std::nullopt;
   // Seen edge on, the shares are only rounding.
   if (facing * facing <= 1e-24 * glm::dot(toB, toB) * glm::dot(toC, toC)) return std::nullopt;
   return Crossing{glm::dot(toC, acrossB) / facing, shares, facing * triangle.winding < 0.0};

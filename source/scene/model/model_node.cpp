@@ -159,6 +159,7 @@ void ModelNode::showAnimationAt(std::size_t index, double seconds) {
   stopAnimation();
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the model's nodes.
 void ModelNode::setMorphWeight(std::string_view target, float weight) {
   bool isFound = false;
   for (const Ref<AnimatedMeshNode>& mesh : getAnimatedMeshes()) {

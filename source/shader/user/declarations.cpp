@@ -63,7 +63,7 @@ std::uint32_t readScalar(Cursor& cursor, ParameterType type) {
   const std::string sign = cursor.accept("-") ? "-" : "";
   const Token& token = cursor.take();
   std::string text = sign + std::string(token.text);
-  if (type == ParameterType::Bool) {
+  if (type == ParameterType::Boolean) {
     if (text == "true" || text == "false") return text == "true" ? 1 : 0;
   } else if (type == ParameterType::Int) {
     if (const auto value = parseNumber<std::int32_t>(text)) return static_cast<std::uint32_t>(*value);
