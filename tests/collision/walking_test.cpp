@@ -191,7 +191,8 @@ TEST_F(Walking, CarriesAFirstPersonCamera) {
 }
 
 TEST(RoughGround, NeitherShakesNorSwallowsAWalker) {
-  for (std::uint32_t seed = 0; seed < 12; ++seed) {
+  // Seed 481 leads up the edge of a cone, where the footing comes and goes.
+  for (std::uint32_t seed = 475; seed < 487; ++seed) {
     Course course;
     Dice dice(seed);
     for (int number = 0; number < 25; ++number) {

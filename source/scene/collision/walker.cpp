@@ -88,7 +88,7 @@ bool Walker::walk(const glm::dvec3& motion) {
   if (keepsFooting) {
     if (blocked && stepUp(start, across)) return false;
     if (place_.center == start.center) place_.ground = start.ground;
-    if (place_.ground || stepDown(start, glm::length(across))) return false;
+    if (place_.ground || stepDown(start, across)) return false;
   }
   const glm::dvec3 before = place_.center;
   const bool stopped = slide(up_ * rise, rise > 0.0 ? Slide::Freely : Slide::Down);
@@ -117,10 +117,15 @@ bool Walker::stepUp(const Place& start, const glm::dvec3& across) {
   return false;
 }
 
-bool Walker::stepDown(const Place& start, double distanceAcross) {
+bool Walker::stepDown(const Place& start, const glm::dvec3& across) {
   const Place aloft = place_;
-  const double slope = distanceAcross * slopeTangent_ + tolerance_;
+  const double slope = glm::length(across) * slopeTangent_ + tolerance_;
   if (!land(std::max(glm::dot(place_.center - start.center, up_), 0.0) + slope + stepHeight_)) return false;
+  // If it would slip back, it would climb and slip over and over.
+  if (glm::dot(place_.center - start.center, across) < 0.0) {
+    place_.center = start.center;
+    place_.ground = start.ground;
+  }
   // On an edge its lowest point is already below the ledge, so a step is measured between the points of contact.
   if (glm::dot(start.center - place_.center, up_) <= slope ||
       glm::dot(start.ground->point - place_.ground->point, up_) <= slope + stepHeight_) {

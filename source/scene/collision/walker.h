@@ -54,7 +54,7 @@ class Walker {
   /// Returns whether something overhead stopped it.
   bool walk(const glm::dvec3& motion);
   bool stepUp(const Place& start, const glm::dvec3& across);
-  bool stepDown(const Place& start, double distanceAcross);
+  bool stepDown(const Place& start, const glm::dvec3& across);
   [[nodiscard]] glm::dvec3 flatten(const glm::dvec3& vector) const { return vector - up_ * glm::dot(vector, up_); }
 
   Surroundings& surroundings_;
