@@ -41,20 +41,29 @@ class ReachFinder {
   }
 
  private:
-  [[nodiscard]] bool reachesFurther(const Box& box) const {
-    if (box.isEmpty()) return false;
+  /// The most that a box could add to any of the reaches.
+  [[nodiscard]] double findGain(const Box& box) const {
+    double gain = 0.0;
     for (std::size_t index = 0; index < directions_.size(); ++index) {
-      if (getReach(box, directions_[index]) > reaches_[index]) return true;
+      gain = std::max(gain, getReach(box, directions_[index]) - reaches_[index]);
     }
-    return false;
+    return gain;
   }
+  [[nodiscard]] bool reachesFurther(const Box& box) const { return !box.isEmpty() && findGain(box) > 0.0; }
 
   /// A node that offers no meshes counts with its box.
   void add(const DrawableNode& node) {
     const Box box = node.getLocalBounds().transformed(glm::mat4x3(node.getWorldTransform()));
     if (!isFinite(box.getSize()) || !reachesFurther(box)) return;
     bool hasMeshes = false;
-    node.visitMeshes([&](const MeshPlacement& placement) {
+    const auto rank = [&](const Box& part) -> std::optional<double> {
+      hasMeshes = true;
+      const double gain = findGain(part);
+      // On level ground, rounding alone would make each part seem to reach further than the last.
+      const double rounding = glm::length(glm::dvec3(glm::max(-part.min, part.max))) * 0x1p-22;
+      return gain > rounding ? std::optional(-gain) : std::nullopt;
+    };
+    node.visitWantedMeshes(std::ref(rank), [&](const MeshPlacement& placement) {
       hasMeshes = true;
       if (reachesFurther(placement.mesh.getBounds(placement.pose).transformed(placement.transform))) add(placement);
     });

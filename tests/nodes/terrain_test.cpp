@@ -1,6 +1,7 @@
 #include <marshlight/scene/first_person_camera.h>
 #include <marshlight/scene/terrain_node.h>
 
+#include <map>
 #include <numbers>
 #include <set>
 
@@ -150,10 +151,10 @@ TEST_F(Terrain, AnswersInWorldSpace) {
 TEST_F(Terrain, OffersTheSurfaceThatItsHeightsDescribe) {
   Dice dice(2);
   const auto terrain = TerrainNode::create(makeMap({140, 70}, [&](int, int) { return dice.between(0, 3); }));
-  std::vector<const Mesh*> tiles;
+  std::map<std::size_t, const Mesh*> tiles;
   std::size_t triangles = 0;
   terrain->visitMeshes([&](const MeshPlacement& tile) {
-    tiles.push_back(&tile.mesh);
+    ASSERT_TRUE(tiles.emplace(tile.instance, &tile.mesh).second);
     const MeshData& data = tile.mesh.getData();
     for (std::size_t first = 0; first < data.indices.size(); first += 3, ++triangles) {
       const auto at = [&](std::size_t corner) { return data.positions[data.indices[first + corner]]; };
@@ -180,6 +181,52 @@ TEST_F(Terrain, IsPickedAndWalkedOn) {
   EXPECT_TRUE(body->isOnGround());
   EXPECT_NEAR(end.z, -20, 1.5f);
   EXPECT_NEAR(end.y, terrain->getHeight(end.x, end.z).value() + 1.6f, 0.05f);
+}
+
+TEST_F(Terrain, MakesOnlyTheTilesThatAQueryReaches) {
+  const auto terrain = scene.add(TerrainNode::create(makeMap({1025, 1025}, getHill)));
+  const std::size_t before = getHeapBytes();
+  // These would go on through hills all the way across.
+  std::vector<Ray> rays;
+  for (int ray = 0; ray < 40; ++ray) rays.push_back({{500, 4.1f, 450 + ray}, {-1, -0.005f, -0.9f}});
+  const std::vector<std::optional<RayHit>> hits = scene.pickMany(rays);
+  for (std::size_t ray = 0; ray < rays.size(); ++ray) {
+    const glm::vec3 point = hits[ray].value().point;
+    EXPECT_NEAR(point.y, terrain->getHeight(point.x, point.z).value(), 1e-3f);
+    EXPECT_EQ(scene.pick(rays[ray]).value().point, point);
+  }
+  EXPECT_TRUE(scene.moveEllipsoid({.center = {-300, 9, 0}, .fall = {0, -20, 0}}).ground);
+  // All of them take 46 MB.
+  EXPECT_LT(getHeapBytes() - before, 10'000'000);
+}
+
+TEST_F(Terrain, IsFramedByItsOutermostTilesAlone) {
+  for (const float heightScale : {1.0f, 0.0f}) {
+    scene.clear();
+    const auto terrain = scene.add(TerrainNode::create(makeMap({1025, 1000}, getHill), {.heightScale = heightScale}));
+    terrain->setPosition({0.1f, 0.7f, 0.3f});
+    terrain->setRotation(glm::angleAxis(0.6f, glm::normalize(glm::vec3(0.3f * heightScale, 1, 0))));
+    const std::size_t before = getHeapBytes();
+    const Box bounds = scene.computeTightBounds();
+    scene.addOrbitCamera();
+    const std::size_t framed = getHeapBytes();
+
+    Box exact;
+    terrain->visitMeshes([&](const MeshPlacement& tile) {
+      for (const glm::vec3& point : tile.mesh.getData().positions) exact.add(tile.transform * glm::vec4(point, 1));
+    });
+    EXPECT_LT(glm::distance(bounds.min, exact.min) + glm::distance(bounds.max, exact.max), 1e-3f);
+    EXPECT_LT(framed - before, (getHeapBytes() - before) / 4);
+  }
+}
+
+TEST_F(Terrain, VisitsWantedTilesInTheOrderOfTheirRanks) {
+  const auto terrain = TerrainNode::create(makeMap({300, 200}, getHill));
+  terrain->setPosition({149.5f, 0, 99.5f});
+  const auto rank = [](const Box& box) { return box.min.z < 1 ? std::optional<double>(-box.max.x) : std::nullopt; };
+  std::vector<std::size_t> tiles;
+  terrain->visitWantedMeshes(rank, [&](const MeshPlacement& tile) { tiles.push_back(tile.instance); });
+  EXPECT_EQ(tiles, (std::vector<std::size_t>{4, 3, 2, 1, 0}));
 }
 
 TEST_F(Terrain, ReadsAndSmoothsAnImage) {

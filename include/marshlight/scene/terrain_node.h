@@ -52,8 +52,9 @@ class TerrainNode : public DrawableNode {
   [[nodiscard]] std::optional<glm::vec3> getNormal(float x, float z) const;
 
   [[nodiscard]] Box getLocalBounds() const override;
-  /// The full-detail surface, in tiles without normals. The first call makes them, and they live as long as the node.
+  /// The full-detail surface, in tiles without normals. Each is made at its first visit, and lives as long as the node.
   void visitMeshes(const MeshVisitor& visit) const override;
+  void visitWantedMeshes(const BoxRanker& rank, const MeshVisitor& visit) const override;
 
  protected:
   TerrainNode(HeightMap map, const TerrainOptions& options, Ref<Material> material);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <optional>
 
 #include "scene/frustum.h"
 
@@ -61,12 +62,15 @@ class BoxProbe {
     }
   }
 
-  [[nodiscard]] bool touches(const Box& box, double length) const {
+  /// Where the probe enters a box, in the units of `test`, if it does within `length`.
+  [[nodiscard]] std::optional<double> findEntry(const Box& box, double length) const {
     const BoxQuad boxes{
         {splat(box.min.x), splat(box.min.y), splat(box.min.z), splat(box.max.x), splat(box.max.y), splat(box.max.z)}};
     Float4 entry;
-    return test(boxes, toLimit(length), entry) != 0;
+    if (test(boxes, toLimit(length), entry) == 0) return std::nullopt;
+    return double{entry[0]};
   }
+  [[nodiscard]] bool touches(const Box& box, double length) const { return findEntry(box, length).has_value(); }
 
  private:
   /// Sixteen times a float's relative error.

@@ -50,18 +50,22 @@ void Search::indexDrawables() {
   for (DrawableNode* node : scene_.getDrawables()) {
     if (!node || !node->isVisibleInTree() || !accepts(*node)) continue;
     const std::size_t before = parts.size();
-    bool isPosed = false;
-    node->visitMeshes([&](const MeshPlacement& placement) {
-      isPosed = isPosed || !placement.pose.isEmpty();
+    bool staysOut = false;
+    const auto turnDown = [&](const Box& /*box*/) {
+      staysOut = true;
+      return std::optional<double>();
+    };
+    node->visitWantedMeshes(turnDown, [&](const MeshPlacement& placement) {
+      staysOut = staysOut || !placement.pose.isEmpty();
       const Box box = placement.mesh.getBounds().transformed(placement.transform);
       if (!isFinite(box.getSize())) return;
       items.push_back({box, static_cast<std::uint32_t>(parts.size())});
       parts.push_back({node, &placement.mesh, placement.material, placement.transform, placement.instance});
     });
-    if (!isPosed) continue;
+    if (!staysOut) continue;
     parts.resize(before);
     items.resize(before);
-    drawables_->posed.push_back(node);
+    drawables_->others.push_back(node);
   }
   drawables_->bvh.build(items);
 }
@@ -74,7 +78,7 @@ void Search::traceDrawables(const BoxProbe& probe, const double& length,
       offer(*part.node, {*part.mesh, part.material.get(), part.transform, {}, part.instance});
     });
   }
-  for (DrawableNode* node : drawables_ ? drawables_->posed : scene_.getDrawables()) {
+  for (DrawableNode* node : drawables_ ? drawables_->others : scene_.getDrawables()) {
     if (!node || !node->isVisibleInTree()) continue;
     const Box local = node->getLocalBounds();
     const bool touched =
@@ -84,7 +88,8 @@ void Search::traceDrawables(const BoxProbe& probe, const double& length,
       const Box box = placement.pose.isEmpty() ? placement.mesh.getBounds() : placement.mesh.getBounds(placement.pose);
       if (probe.touches(box.transformed(placement.transform), length)) offer(*node, placement);
     };
-    node->visitMeshes(std::ref(visit));
+    const auto rank = [&](const Box& box) { return probe.findEntry(box, length); };
+    node->visitWantedMeshes(std::ref(rank), std::ref(visit));
   }
 }
 

@@ -79,8 +79,8 @@ class Search {
   struct DrawableIndex {
     std::vector<Part> parts{};
     Bvh bvh{};
-    /// A pose lasts only for its visit, so these nodes stay out of the tree.
-    std::vector<DrawableNode*> posed{};
+    /// These stay out of the tree: a pose lasts only for its visit, and a node that ranks boxes has a tree of its own.
+    std::vector<DrawableNode*> others{};
   };
 
   static bool isSolid(const MeshPlacement& placement) {

@@ -1,6 +1,7 @@
 #include "scene/nodes/patch_tree.h"
 
 #include <algorithm>
+#include <array>
 
 #include "scene/nodes/sprites.h"
 
@@ -159,6 +160,39 @@ void PatchTree::collect(Address address, const Sight& sight) {
     if (exists(neighbour) && !isSplit(neighbour.getParent())) coarseSides |= 1u << side;
   }
   chosen_.push_back({getNumber(address), getGrid(address), coarseSides, !sight.context.isInView(box)});
+}
+
+std::size_t PatchTree::getTileCount() const {
+  const glm::ivec2 count = levels_[getTileLevel()].count;
+  return static_cast<std::size_t>(count.x) * count.y;
+}
+
+void PatchTree::visitTiles(const BoxRanker& rank, const TileVisitor& visit) const {
+  if (rank(getBounds())) descend(getRoot(), rank, visit);
+}
+
+void PatchTree::descend(Address address, const BoxRanker& rank, const TileVisitor& visit) const {
+  if (address.level == getTileLevel()) {
+    const SampleGrid grid = getGrid(address);
+    visit(getNumber(address) - levels_[address.level].firstPatch, {grid.first, grid.last});
+    return;
+  }
+  struct Waiting {
+    Address address{};
+    std::optional<double> rank{};
+  };
+  std::array<Waiting, 4> children{};
+  std::size_t count = 0;
+  forEachChild(address, [&](Address child) { children[count++].address = child; });
+  // What a query finds in one child often spares it the others, so those are ranked afresh.
+  for (std::span waiting = std::span(children).first(count);; waiting = waiting.subspan(1)) {
+    for (Waiting& child : waiting) child.rank = rank(patches_[getNumber(child.address)].bounds);
+    const auto unwanted = std::ranges::remove_if(waiting, [](const Waiting& child) { return !child.rank; });
+    waiting = waiting.first(waiting.size() - unwanted.size());
+    if (waiting.empty()) return;
+    std::swap(waiting.front(), *std::ranges::min_element(waiting, {}, &Waiting::rank));
+    descend(waiting.front().address, rank, visit);
+  }
 }
 
 }  // namespace marsh

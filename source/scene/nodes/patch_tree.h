@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -33,6 +34,12 @@ class PatchTree {
   std::span<const ChosenPatch> choose(const ViewContext& context, const glm::mat4x3& world, float maxPixelError,
                                       bool castsShadows);
 
+  /// Queries take the full detail in tiles, which are the areas of the patches of one level.
+  using TileVisitor = std::function<void(std::size_t number, const SampleGrid& grid)>;
+  [[nodiscard]] std::size_t getTileCount() const;
+  /// Visits the tiles that `rank` wants, in its order. The boxes are in the field's space.
+  void visitTiles(const BoxRanker& rank, const TileVisitor& visit) const;
+
  private:
   /// Level 0 has all the detail.
   struct Address {
@@ -55,6 +62,7 @@ class PatchTree {
   struct Sight;
 
   [[nodiscard]] Address getRoot() const { return {static_cast<int>(levels_.size()) - 1, {0, 0}}; }
+  [[nodiscard]] int getTileLevel() const { return std::min(getRoot().level, 1); }
   [[nodiscard]] bool exists(Address address) const;
   [[nodiscard]] std::uint32_t getNumber(Address address) const;
   [[nodiscard]] SampleGrid getGrid(Address address) const;
@@ -66,6 +74,7 @@ class PatchTree {
   void refine(Address address, const Sight& sight);
   void split(Address address);
   void collect(Address address, const Sight& sight);
+  void descend(Address address, const BoxRanker& rank, const TileVisitor& visit) const;
 
   glm::ivec2 lastSample_;
   std::vector<Level> levels_;

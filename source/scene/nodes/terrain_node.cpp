@@ -7,35 +7,13 @@
 #include "scene/nodes/patch_meshes.h"
 
 namespace marsh {
-namespace {
-
-/// A query tests the box of each tile, and then indexes the whole of those that it touches. This balances the two.
-int chooseTileSide(glm::ivec2 cells) {
-  constexpr int kMostTiles = 1024;
-  int side = 64;
-  while (cells.x / side * (cells.y / side) > kMostTiles) side *= 2;
-  return side;
-}
-
-std::vector<Ref<Mesh>> createTiles(const HeightField& field) {
-  const glm::ivec2 last = field.getLastSample();
-  const int side = chooseTileSide(last);
-  std::vector<Ref<Mesh>> tiles;
-  for (glm::ivec2 first(0); first.y < last.y; first.y += side) {
-    for (first.x = 0; first.x < last.x; first.x += side) {
-      tiles.push_back(Mesh::create(triangulate(field, {first, glm::min(first + side, last)})));
-    }
-  }
-  return tiles;
-}
-
-}  // namespace
 
 struct TerrainNode::State {
   HeightField field;
   PatchTree tree{field};
   PatchMeshes meshes{};
-  std::vector<Ref<Mesh>> tiles{};
+  /// Null until a query wants them.
+  std::vector<Ref<Mesh>> tiles = std::vector<Ref<Mesh>>(tree.getTileCount());
 };
 
 Ref<TerrainNode> TerrainNode::create(HeightMap map, const TerrainOptions& options, Ref<Material> material) {
@@ -96,10 +74,18 @@ Box TerrainNode::getLocalBounds() const {
 }
 
 void TerrainNode::visitMeshes(const MeshVisitor& visit) const {
-  if (state_->tiles.empty()) state_->tiles = createTiles(state_->field);
+  visitWantedMeshes([](const Box& /*box*/) { return std::optional(0.0); }, visit);
+}
+
+void TerrainNode::visitWantedMeshes(const BoxRanker& rank, const MeshVisitor& visit) const {
   const glm::mat4x3 world(getWorldTransform());
-  std::size_t part = 0;
-  for (const Ref<Mesh>& tile : state_->tiles) visit({*tile, material_.get(), world, {}, part++});
+  const auto rankInWorld = [&](const Box& box) { return rank(box.transformed(world)); };
+  const auto visitTile = [&](std::size_t number, const SampleGrid& grid) {
+    Ref<Mesh>& tile = state_->tiles[number];
+    if (!tile) tile = Mesh::create(triangulate(state_->field, grid));
+    visit({*tile, material_.get(), world, {}, number});
+  };
+  state_->tree.visitTiles(std::ref(rankInWorld), std::ref(visitTile));
 }
 
 void TerrainNode::draw(DrawContext& context) {
