@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 #include <marshlight/core/ref.h>
 
+#include <vector>
+
 #include "core/handle_pool.h"
 #include "support/expect_error.h"
 
@@ -15,6 +17,19 @@ class Watched : public RefCounted {
  private:
   bool& deleted_;
 };
+
+TEST(Ref, CountsAnObjectWithARetainAndAReleaseOfItsOwn) {
+  struct Gripper : RefCounted {
+    void retain() { ++calls; }
+    void release() { ++calls; }
+    int calls = 0;
+  };
+  const auto gripper = makeRef<Gripper>();
+  std::vector<Ref<Gripper>> copies(2, gripper);
+  copies.pop_back();
+  EXPECT_EQ(gripper->getReferenceCount(), 2u);
+  EXPECT_EQ(gripper->calls, 0);
+}
 
 TEST(Ref, DeletesWithTheLastHolder) {
   bool deleted = false;

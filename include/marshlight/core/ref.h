@@ -38,7 +38,7 @@ class Ref {
   Ref() = default;
   Ref(std::nullptr_t) {}
   Ref(T* object) : object_(object) {
-    if (object_) object_->retain();
+    if (object_) getCounted().retain();
   }
   Ref(const Ref& other) : Ref(other.object_) {}
   Ref(Ref&& other) noexcept : object_(std::exchange(other.object_, nullptr)) {}
@@ -46,7 +46,7 @@ class Ref {
     requires std::convertible_to<U*, T*>
   Ref(const Ref<U>& other) : Ref(other.get()) {}
   ~Ref() {
-    if (object_) object_->release();
+    if (object_) getCounted().release();
   }
 
   Ref& operator=(Ref other) noexcept {
@@ -66,6 +66,9 @@ class Ref {
   bool operator==(const T* other) const { return object_ == other; }
 
  private:
+  /// `T` may have members of its own called `retain` or `release`.
+  [[nodiscard]] const RefCounted& getCounted() const { return *object_; }
+
   T* object_ = nullptr;
 };
 

@@ -59,7 +59,7 @@ ModelTree::ModelTree(const Blueprint& blueprint, Node& model)
 }
 
 ModelTree::~ModelTree() {
-  for (const auto& [skin, skeleton] : skeletons_) skeleton->release();
+  for (const auto& [skin, skeleton] : skeletons_) skeleton->freeze();
 }
 
 /// A node that holds one thing becomes that. Any more become the children of a plain node.

@@ -42,7 +42,7 @@ Skeleton::Skeleton(const SkeletonPlan& plan, const Node& model, std::span<const 
   }
 }
 
-void Skeleton::release() {
+void Skeleton::freeze() {
   update();
   model_ = nullptr;
 }

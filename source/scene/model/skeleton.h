@@ -34,11 +34,11 @@ struct SkeletonPlan {
 /// keep their precision far from the origin, and moving the model costs nothing.
 class Skeleton : public RefCounted {
  public:
-  /// The arguments must live until `release`.
+  /// The arguments must live until `freeze`.
   Skeleton(const SkeletonPlan& plan, const Node& model, std::span<const Ref<Node>> nodes);
 
   /// Keeps the present pose for good.
-  void release();
+  void freeze();
   /// Follows the nodes, which costs little if none has moved.
   void update();
 
@@ -48,7 +48,7 @@ class Skeleton : public RefCounted {
   [[nodiscard]] std::span<const glm::mat4x3> getJoints() const { return joints_; }
   /// False if a joint has overflowed.
   [[nodiscard]] bool isFinite() const { return isFinite_; }
-  /// Null once released.
+  /// Null once frozen.
   [[nodiscard]] const Node* getModel() const { return model_; }
   /// From the skeleton's space to the model's. It mirrors if most joints would, so that the driver turns the faces.
   [[nodiscard]] glm::mat4x3 getHandedness() const;
