@@ -121,6 +121,15 @@ TEST_F(Picking, KeepsToItsOptions) {
   EXPECT_FALSE(scene.pick(ray));
 }
 
+TEST_F(Picking, AtAPixelFindsAnOverlayThroughWhatIsNearer) {
+  scene.addCamera();
+  const auto wall = scene.addCube({.size = glm::vec3(3.0f)});
+  const auto handle = scene.addCube({}, Material::create({.depthMode = DepthMode::Overlay}));
+  const glm::vec2 middle = scene.worldToScreen({0, 0, 0}).value();
+  EXPECT_EQ(scene.pickAt(middle).value().node, handle);
+  EXPECT_EQ(scene.pick(scene.screenToRay(middle)).value().node, wall);
+}
+
 TEST_F(Picking, RefusesBadInput) {
   const auto cube = scene.addCube();
   const Ray ray{{0, 5, 0}, kDown};

@@ -20,6 +20,10 @@ using collision::Triangle;
 /// About as many rays past every instance as take the time of putting those into a tree.
 constexpr std::size_t kRaysPerIndex = 16;
 
+bool isOverlay(const PlacedMesh& mesh) {
+  return mesh.getMaterial() && mesh.getMaterial()->depthMode == DepthMode::Overlay;
+}
+
 /// Finds the nearest drawn triangle along one ray after another.
 class Picker {
  public:
@@ -36,13 +40,14 @@ class Picker {
   }
 
   std::optional<RayHit> pick(const Ray& ray, double nearest = 0.0,
-                             double furthest = std::numeric_limits<double>::infinity()) {
+                             double furthest = std::numeric_limits<double>::infinity(), bool overlaysOnly = false) {
     if (!isFinite(ray.origin) || !isFinite(ray.direction)) fail("{}: the ray must be finite", call_);
     if (ray.direction == glm::vec3(0.0f)) fail("{}: the ray has no direction", call_);
     collision::Probe probe{ray.origin, glm::normalize(glm::dvec3(ray.direction)),
                            std::min<double>(furthest, options_.maxDistance)};
     std::optional<RayHit> hit;
     search_.trace(probe, [&](const PlacedMesh& mesh) {
+      if (overlaysOnly && !isOverlay(mesh)) return;
       mesh.trace(probe, [&](const Triangle& triangle) {
         const std::optional<Crossing> crossing = findCrossing(triangle, probe.direction);
         if (!crossing || !(crossing->distance >= nearest && crossing->distance <= probe.length)) return;
@@ -71,7 +76,7 @@ class Picker {
                              const glm::dvec3& point) const {
     if (crossing.backFace && !options_.backFaces && !mesh.isDoubleSided()) return false;
     const auto clips = [&](const glm::dvec4& plane) { return glm::dot(plane, glm::dvec4(point, 1.0)) < 0.0; };
-    if (std::ranges::any_of(clipPlanes_, clips)) return false;
+    if (!isOverlay(mesh) && std::ranges::any_of(clipPlanes_, clips)) return false;
     const Material* const material = mesh.getMaterial();
     return !material || material->alphaMode != AlphaMode::Mask ||
            !collision::isCutOut(*material, {mesh.getMesh().getData(), triangle.number, crossing.getBarycentrics()});
@@ -122,8 +127,9 @@ std::optional<RayHit> SceneManager::pickAt(const glm::vec2& pixel, const PickOpt
   const Lens& lens = camera->getLens();
   const double depthPerUnit = -glm::dot(getOrientation(camera->getWorldTransform())[2], glm::dvec3(ray.direction));
   const auto toDistance = [&](double depth) { return (depth - std::min(lens.nearPlane, 0.0f)) / depthPerUnit; };
-  return Picker("SceneManager::pickAt", state_->contents, state_->clipPlanes, options)
-      .pick(ray, toDistance(lens.nearPlane), toDistance(lens.farPlane));
+  Picker picker("SceneManager::pickAt", state_->contents, state_->clipPlanes, options);
+  if (auto overlay = picker.pick(ray, 0.0, std::numeric_limits<double>::infinity(), true)) return overlay;
+  return picker.pick(ray, toDistance(lens.nearPlane), toDistance(lens.farPlane));
 }
 
 Ray SceneManager::screenToRay(const glm::vec2& pixel) {
