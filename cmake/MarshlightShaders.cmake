@@ -24,6 +24,10 @@ function(marshlight_add_kernels target file)
   set(options -Wno-unused)
   if(PROJECT_NAME STREQUAL "Marshlight")
     add_dependencies(marshlight_generated_shaders ${target}_${name}_shader)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+      # Under AddressSanitizer, marking the scopes of thousands of vectors takes ten minutes, and no pointer to one exists.
+      list(APPEND options -fno-sanitize-address-use-after-scope)
+    endif()
   else()
     # Whatever your own flags are, a kernel must be quick, and round as the engine's do.
     list(APPEND options -w -O2 -fno-fast-math -ffp-contract=off -fno-math-errno)

@@ -11,7 +11,7 @@ add_executable(marshlight_bench agreement.cpp crowd.cpp engine_contender.cpp gl_
                                 irrlicht_stage.cpp main.cpp osg_peer.cpp plain_gl.cpp race.cpp report.cpp scenes.cpp
                                 terrain.cpp workloads.cpp)
 target_include_directories(marshlight_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_compile_definitions(marshlight_bench PRIVATE MARSHLIGHT_SAMPLES="${MARSHLIGHT_SAMPLES}")
+target_compile_definitions(marshlight_bench PRIVATE CXXOPTS_NO_REGEX MARSHLIGHT_SAMPLES="${MARSHLIGHT_SAMPLES}")
 target_link_libraries(marshlight_bench PRIVATE Marshlight::Marshlight marshlight_internal OpenGL::OpenGL
                                                cxxopts::cxxopts nlohmann_json::nlohmann_json)
 

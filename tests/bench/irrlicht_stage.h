@@ -1,8 +1,8 @@
 #pragma once
 
 // Irrlicht's XML headers are not valid C++20. They are left out, and the rest needs only these two names from them.
-#define __IRR_XML_H_INCLUDED__
-#define __I_XML_READER_H_INCLUDED__
+#define __IRR_XML_H_INCLUDED__       // NOLINT(readability-identifier-naming)
+#define __I_XML_READER_H_INCLUDED__  // NOLINT(readability-identifier-naming)
 namespace irr::io {
 class IXMLReader;
 class IXMLReaderUTF8;

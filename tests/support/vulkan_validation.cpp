@@ -18,10 +18,3 @@ namespace {
 
 }  // namespace
 #endif
-
-#ifdef __SANITIZE_ADDRESS__
-// libxcb cannot free a swapchain's event queue once the X server has gone.
-extern "C" [[gnu::weak]] const char* __lsan_default_suppressions() {
-  return "leak:xcb_register_for_special_xge";
-}
-#endif
