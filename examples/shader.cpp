@@ -1,7 +1,5 @@
 // A shader of your own: shaders/shader/flag.glsl moves the vertices and paints the surface, and the shadow follows.
 // Give it an edited copy of that file to have it compiled at run time.
-#include <marshlight/video/shader_compiler.h>
-
 #include "example.h"
 #include "flag.glsl.h"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 #include "software/stages.h"
 #include "software/tile.h"
@@ -37,6 +38,12 @@ std::span<const Stamp> keepVisible(Stamp* begin, Stamp* end) {
   return {kept, end};
 }
 
+/// Those that need shading.
+std::span<const Stamp> selectStamps(Stamp* begin, Stamp* end, bool areOpaque, bool hasColor) {
+  if (!areOpaque) return {begin, end};
+  return hasColor ? keepVisible(begin, end) : std::span<const Stamp>();
+}
+
 /// `Writing` is what a triangle leaves if the rasteriser writes its depth.
 template <int Samples, Leaves Writing>
 void drawTriangles(const PreparedPass& pass, int tileIndex, Tile& tile, const Scratch& scratch) {
@@ -48,9 +55,7 @@ void drawTriangles(const PreparedPass& pass, int tileIndex, Tile& tile, const Sc
   constexpr bool kHasColor = Writing == Leaves::Both;
   TileScissor scissor(tile, pass.target->screen);
   const auto shade = [&] {
-    if (!isOpaque) shadeStamps(pass, {tile.stamps, end}, tile, scratch);
-    if (isOpaque && kHasColor) shadeStamps(pass, keepVisible(tile.stamps, end), tile, scratch);
-    end = tile.stamps;
+    shadeStamps(pass, selectStamps(tile.stamps, std::exchange(end, tile.stamps), isOpaque, kHasColor), tile, scratch);
   };
 
   for (const Bins& bins : pass.bins) {

@@ -61,6 +61,7 @@
 #include <marshlight/video/post_effect.h>
 #include <marshlight/video/resource.h>
 #include <marshlight/video/shader.h>
+#include <marshlight/video/shader_compiler.h>
 #include <marshlight/video/surface.h>
 #include <marshlight/video/surface_images.h>
 #include <marshlight/video/texture.h>
