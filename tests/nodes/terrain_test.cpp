@@ -188,6 +188,7 @@ TEST_F(Terrain, MakesOnlyTheTilesThatAQueryReaches) {
   const std::size_t before = getHeapBytes();
   // These would go on through hills all the way across.
   std::vector<Ray> rays;
+  rays.reserve(40);
   for (int ray = 0; ray < 40; ++ray) rays.push_back({{500, 4.1f, 450 + ray}, {-1, -0.005f, -0.9f}});
   const std::vector<std::optional<RayHit>> hits = scene.pickMany(rays);
   for (std::size_t ray = 0; ray < rays.size(); ++ray) {

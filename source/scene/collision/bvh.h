@@ -124,7 +124,8 @@ class Bvh {
     } else {
       prefetch(branches_[child]);
     }
-    return Pending{std::bit_cast<std::uint32_t>(float{entries[lane]})} << 32 | child;
+    const float entry = entries[lane];
+    return Pending{std::bit_cast<std::uint32_t>(entry)} << 32 | child;
   }
 
   std::uint32_t addBranch(std::span<Item> items, int depth, std::size_t leafSize, const AddLeaf& addLeaf);
