@@ -12,8 +12,8 @@ namespace {
 class OpenedClipboard {
  public:
   explicit OpenedClipboard(HWND window) {
-    // Clipboard managers and remote desktops open it for a moment after each change.
-    for (int triesLeft = 100; !OpenClipboard(window); --triesLeft) {
+    // Clipboard managers and remote desktops open it after each change, for as long as it takes them to copy it.
+    for (int triesLeft = 1000; !OpenClipboard(window); --triesLeft) {
       if (triesLeft == 0) failWithLastError("open the clipboard, which another program holds");
       Sleep(5);
     }
