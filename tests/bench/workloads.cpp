@@ -24,10 +24,10 @@ SceneBuilder builderOf(const Scene& scene) {
 }
 
 template <class Scene>
-Contenders withIrrlicht(Contenders contenders, const Scene& scene, const Settings& settings) {
+Contenders withIrrlicht(Contenders&& contenders, const Scene& scene, const Settings& settings) {
   if constexpr (kHasIrrlicht) {
     contenders.push_back(createIrrlichtPeer(scene, settings.size));
-    return contenders;
+    return std::move(contenders);
   }
   throw Skipped("built without Irrlicht");
 }
