@@ -11,10 +11,13 @@ readonly here cache=${XDG_CACHE_HOME:-$HOME/.cache}/marshlight/windows mingw=x86
 # an empty folder of its own, and fills $prefix.
 readonly libraries=(
   tinygltf:libtinygltf-dev jpeg:libjpeg62-turbo-dev gtest:libgtest-dev fmt:libfmt-dev spng:libspng-dev
-  zlib:libz-mingw-w64-dev
+  pugixml:libpugixml-dev zlib:libz-mingw-w64-dev
 )
 # Debian's include folder as a whole would hide MinGW's C library.
-readonly headers=(cxxopts.hpp fmt glm hwy KHR nlohmann spirv spng.h tiny_gltf.h utf8 utf8.h utf8cpp vk_video volk.c volk.h vulkan)
+readonly headers=(
+  cxxopts.hpp fast_float fmt glm hwy KHR nlohmann pugiconfig.hpp pugixml.hpp spirv spng.h tiny_gltf.h utf8 utf8.h utf8cpp
+  vk_video volk.c volk.h vulkan
+)
 readonly header_only_targets=(cxxopts::cxxopts glm::glm nlohmann_json::nlohmann_json)
 
 make_fmt() {
@@ -33,6 +36,11 @@ make_gtest() {
 
 make_jpeg() {
   make_with_cmake "$(fetch_source)" -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF -DREQUIRE_SIMD=ON
+}
+
+make_pugixml() {
+  make_archive pugixml -O1 -std=c++20 "$(fetch_source)/src/pugixml.cpp"
+  declare_module pugixml '' -lpugixml
 }
 
 make_spng() {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "assets/bytes.h"
+#include "core/bytes.h"
 
 namespace marsh {
 

@@ -1,22 +1,23 @@
 #pragma once
 
+#include <marshlight/assets/model_format.h>
+
 #include <atomic>
 #include <cstdint>
-#include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
-#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "assets/bytes.h"
+#include "core/bytes.h"
 #include "io/reference_kind.h"
 
 namespace marsh {
 
-class FileSystem;
-class ReferenceFinder;
+class JobPool;
+struct LoadState;
+struct MountedFile;
 
 /// How far a model may grow as it is unpacked: a fixed amount, and so much more for each byte of its files. It stops a
 /// small file that uses the same bytes over and over from taking all memory or time. Any thread may spend.
@@ -26,6 +27,7 @@ class Budget {
       : subject_(subject), limit_(base), perFileByte_(perFileByte) {}
 
   void addFile(std::size_t size) { limit_ += size * perFileByte_; }
+  [[nodiscard]] std::uint64_t getLimit() const { return limit_; }
   /// Call before taking the memory. Throws `Error` past the limit.
   void spend(std::uint64_t bytes);
 
@@ -37,38 +39,50 @@ class Budget {
 };
 
 /// What loading one model needs, whatever its format: its files, each read once, its limits and its warnings.
-class LoadContext {
+class LoadContext final : public ModelFile {
  public:
-  /// Reads the model's own file.
-  LoadContext(const FileSystem& files, std::string_view path);
-  LoadContext(const LoadContext&) = delete;
-  LoadContext& operator=(const LoadContext&) = delete;
-  ~LoadContext();
+  /// For the model that was asked for. Reads its file.
+  explicit LoadContext(LoadState& state);
 
-  [[nodiscard]] ByteSpan getModelFile() const { return modelFile_; }
-  /// The bytes of a data URI or of a file, which live as long as this object. Nothing if the file is not found.
+  [[nodiscard]] const std::string& getPath() const override { return path_; }
+  [[nodiscard]] ByteSpan getBytes() const override { return bytes_; }
+  std::optional<ByteSpan> readFile(std::string_view reference) override;
+  Image readImage(std::string_view reference) override;
+  void warn(std::string message) override;
+  void reportProgress(double share) override;
+
+  /// The bytes of a data URI or of a file, which live until the load ends. Nothing if the file is not found.
   std::optional<ByteSpan> readReference(std::string_view reference, ReferenceKind kind);
-
-  /// Adds the file that `reference` names to getReferencedFiles(), without reading it.
+  /// Adds the file that `reference` names to the model's referenced files, without reading it.
   void noteReference(std::string_view reference, ReferenceKind kind);
-  [[nodiscard]] std::vector<std::string> getReferencedFiles() const;
+  /// Whether `reference` names a file.
+  bool hasReference(std::string_view reference, ReferenceKind kind);
+  /// The paths of the files in `folder`, in the model's own folder and in every mount, for `readReference`.
+  std::vector<std::string> listFiles(std::string_view folder);
 
-  /// Any thread may warn. A repeated message is kept once.
-  void warn(std::string message);
-  [[nodiscard]] const std::set<std::string>& getWarnings() const { return warnings_; }
+  /// Another model, in any format, that this one places. It shares this one's limits and may reach no other files.
+  /// Nothing if the file is not found. Each call loads it anew.
+  std::optional<ModelData> loadNested(std::string_view reference);
 
-  Budget geometryBudget{"animations and meshes", std::uint64_t{512} << 20, 32};
-  Budget imageBudget{"images", std::uint64_t{2} << 30, 128};
+  /// Tells how many of the images are decoded, from 0 to 1. Otherwise like `reportProgress`.
+  void reportImageProgress(double share);
+  [[nodiscard]] std::span<const ModelFormat> getUserFormats() const;
+
+  JobPool& jobs;
+  Budget& geometryBudget;
+  Budget& imageBudget;
 
  private:
-  void addToBudgets(ByteSpan file);
+  LoadContext(const LoadContext& outer, const MountedFile& file);
 
-  std::vector<std::uint8_t> modelFile_;
-  std::unique_ptr<ReferenceFinder> finder_;
-  std::map<std::string, std::optional<std::vector<std::uint8_t>>> referencedFiles_;
-  std::vector<std::vector<std::uint8_t>> embeddedFiles_;
-  std::mutex warningsMutex_;
-  std::set<std::string> warnings_;
+  void advanceTo(double share);
+
+  LoadState& state_;
+  std::string path_;
+  ByteSpan bytes_;
+  /// Null for the model that was asked for.
+  const MountedFile* nestedFile_ = nullptr;
+  int depth_ = 0;
 };
 
 }  // namespace marsh

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <new>
+#include <ranges>
 
-#include "assets/gltf/gltf_loader.h"
-#include "assets/load_context.h"
+#include "assets/load_state.h"
+#include "assets/model_formats.h"
 #include "core/fail.h"
 
 namespace marsh {
@@ -20,16 +21,27 @@ std::string describe(std::string_view path, std::string cause) {
 
 }  // namespace
 
-ModelData loadModelData(const FileSystem& files, std::string_view path, JobPool& jobs, Logger& logger) try {
-  LoadContext context(files, path);
+void LoadProgress::advanceTo(double share) {
+  if (isCancelled_) fail("the load was cancelled");
+  double seen = share_;
+  while (share > seen && !share_.compare_exchange_weak(seen, share)) {
+  }
+}
+
+ModelData loadModelData(const FileSystem& files, std::string_view path, JobPool& jobs, Logger& logger,
+                        const LoadOptions& options) try {
+  LoadState state(files, path, jobs, options);
+  LoadContext context(state);
   ModelData model;
   try {
-    model = gltf::load(context, jobs);
+    model = loadInAnyFormat(context);
   } catch (const Error& error) {
     throw Error(describe(path, error.what()));
   }
-  model.referencedFiles = context.getReferencedFiles();
-  for (const std::string& warning : context.getWarnings()) logger.log(LogLevel::Warning, describe(path, warning));
+  const auto names = std::views::keys(state.referencedFiles);
+  model.referencedFiles.assign(names.begin(), names.end());
+  for (const std::string& warning : state.warnings) logger.log(LogLevel::Warning, describe(path, warning));
+  if (options.record != nullptr) *options.record = std::move(state.record);
   return model;
 } catch (const std::bad_alloc&) {
   fail("{}: there is not enough memory to load it", path);

@@ -1,17 +1,45 @@
 #pragma once
 
-#include <marshlight/assets/model_data.h>
+#include <marshlight/assets/model_format.h>
 
+#include <atomic>
+#include <optional>
 #include <string_view>
 
 namespace marsh {
 
+class FileRecord;
 class FileSystem;
 class JobPool;
 class Logger;
 
-/// Reads a glTF 2.0 model and the files that it refers to. Throws `Error`, naming `path` and the cause, if it cannot.
-/// Every mesh in the result can be given to `Mesh::create`, and every texture's image to `Texture::create`.
-ModelData loadModelData(const FileSystem& files, std::string_view path, JobPool& jobs, Logger& logger);
+/// Shared by a load and whoever waits for it.
+class LoadProgress {
+ public:
+  /// It never goes back. Throws `Error` once the load is cancelled.
+  void advanceTo(double share);
+  [[nodiscard]] double getShare() const { return share_; }
+  void cancel() { isCancelled_ = true; }
+  [[nodiscard]] bool isCancelled() const { return isCancelled_; }
+
+ private:
+  std::atomic<double> share_ = 0.0;
+  std::atomic<bool> isCancelled_ = false;
+};
+
+struct LoadOptions {
+  /// They come before the built-in formats, the last one first.
+  std::span<const ModelFormat> userFormats{};
+  LoadProgress* progress = nullptr;
+  /// Is given what the load looked for and read.
+  std::optional<FileRecord>* record = nullptr;
+  /// The bytes that even the smallest file may unpack to.
+  std::uint64_t baseGeometryLimit = std::uint64_t{512} << 20;
+  std::uint64_t baseImageLimit = std::uint64_t{2} << 30;
+};
+
+/// Reads a model and the files that it refers to. Throws `Error`, naming `path` and the cause, if it cannot.
+ModelData loadModelData(const FileSystem& files, std::string_view path, JobPool& jobs, Logger& logger,
+                        const LoadOptions& options = {});
 
 }  // namespace marsh

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "core/fail.h"
+#include "core/text.h"
 #include "io/native_file.h"
 #include "io/path.h"
 #include "io/uri.h"
@@ -18,14 +20,6 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMaxReferenceLength = 4096;
 /// Links such as a -> . and A -> . would otherwise double the spellings with each part of a path.
 constexpr std::size_t kMaxSpellings = 16;
-
-std::string toLowerCase(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return lower;
-}
 
 /// The paths that `reference` may stand for: the URI decoded, then as it is, since some tools escape nothing.
 std::vector<std::string> listReadings(std::string_view reference) {
@@ -54,25 +48,41 @@ ReferenceFinder::ReferenceFinder(const FileSystem& files, std::string_view model
   }
 }
 
-std::optional<MountedFile> ReferenceFinder::find(std::string_view reference, ReferenceKind kind) {
+std::optional<MountedFile> ReferenceFinder::find(std::string_view reference, ReferenceKind kind,
+                                                 const MountedFile* from) {
   if (reference.size() > kMaxReferenceLength) return {};
   Candidates byPath;
   Candidates byName;
   for (const std::string& path : listReadings(reference)) {
-    addCandidates(path, kind, byPath);
-    addCandidates(path.substr(path.rfind('/') + 1), kind, byName);
+    addCandidates(path, kind, from, byPath);
+    addCandidates(path.substr(path.rfind('/') + 1), kind, from, byName);
   }
   const std::optional<MountedFile> file = pick(byPath);
   return file ? file : pick(byName);
 }
 
-void ReferenceFinder::addCandidates(const std::string& path, ReferenceKind kind, Candidates& candidates) const {
+std::vector<std::string> ReferenceFinder::listFiles(std::string_view folder) {
+  Candidates places;
+  addCandidates(std::string(folder), ReferenceKind::Data, nullptr, places);
+  std::set<std::string> paths;
+  for (const MountedFile& place : places) {
+    if (place.mount->leadsOutside(place.path)) continue;
+    for (const auto& [lower, name] : list(*place.mount, place.path)) {
+      if (isUsable({place.mount, joinPaths(place.path, name)})) paths.insert(joinPaths(folder, name));
+    }
+  }
+  return {paths.begin(), paths.end()};
+}
+
+void ReferenceFinder::addCandidates(const std::string& path, ReferenceKind kind, const MountedFile* from,
+                                    Candidates& candidates) const {
   const auto add = [&](const std::shared_ptr<const Mount>& mount, std::string_view candidate) {
     if (auto inner = toMountPath(candidate)) candidates.push_back({mount, std::move(*inner)});
   };
   const auto addOnDisk = [&](const FolderMount& start, const std::shared_ptr<const FolderMount>& limit) {
     add(limit, toUtf8((start.getRoot() / toDiskPath(path)).lexically_normal().lexically_relative(limit->getRoot())));
   };
+  if (from != nullptr && !path.starts_with('/')) add(from->mount, joinPaths(from->path, "../" + path));
   if (ownFolder_) addOnDisk(*ownFolder_, ownFolder_);
   if (ownFolder_ && kind == ReferenceKind::Image) addOnDisk(*ownFolder_, parentFolder_);
   if (linkedFolder_) addOnDisk(*linkedFolder_, linkedFolder_);

@@ -18,15 +18,18 @@ class ReferenceFinder {
   ReferenceFinder(const FileSystem& files, std::string_view modelPath);
 
   /// `reference` is a path or a URI, as the model spells it. Throws `Error` if it matches no file exactly but several
-  /// that differ only in letter case.
-  std::optional<MountedFile> find(std::string_view reference, ReferenceKind kind);
+  /// that differ only in letter case. `from` is a model that this one placed, whose folder is tried first.
+  std::optional<MountedFile> find(std::string_view reference, ReferenceKind kind, const MountedFile* from = nullptr);
+  /// The paths of the files in `folder`, taken from the model's own folder and from the root of each mount. Sorted.
+  std::vector<std::string> listFiles(std::string_view folder);
 
  private:
   using Candidates = std::vector<MountedFile>;
   /// The names in a folder, by their lower-case forms.
   using Listing = std::multimap<std::string, std::string>;
 
-  void addCandidates(const std::string& path, ReferenceKind kind, Candidates& candidates) const;
+  void addCandidates(const std::string& path, ReferenceKind kind, const MountedFile* from,
+                     Candidates& candidates) const;
   std::optional<MountedFile> pick(const Candidates& candidates);
   std::optional<MountedFile> findIgnoringCase(const MountedFile& candidate);
   const Listing& list(const Mount& mount, const std::string& folder);

@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <map>
 
-#include "assets/bytes.h"
 #include "assets/gltf_builder.h"
+#include "core/bytes.h"
 #include "support/build_folder.h"
 #include "support/expect_error.h"
 #include "support/scratch_folder.h"

@@ -30,6 +30,10 @@ if(OPENSCENEGRAPH_FOUND AND OSG_INCLUDE_DIR AND OSGUTIL_INCLUDE_DIR)
   target_link_libraries(marshlight_bench PRIVATE ${OPENSCENEGRAPH_LIBRARIES})
 endif()
 
+foreach(workload IN ITEMS level load_obj thumbnail)
+  add_subdirectory(${workload})
+endforeach()
+
 # These check no timing: only that the benchmarks run, and that every peer draws the same picture.
 add_test(NAME Bench.PeersDrawTheSamePicture COMMAND marshlight_bench spheres cubes --rounds 1 --scale 0.1)
 add_test(NAME Bench.PeersDrawTheSameLayers COMMAND marshlight_bench overdraw blend --rounds 1 --size 256x144)

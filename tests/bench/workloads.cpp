@@ -32,10 +32,6 @@ Contenders withIrrlicht(Contenders&& contenders, const Scene& scene, const Setti
   throw Skipped("built without Irrlicht");
 }
 
-void requireDisplay() {
-  if (std::getenv("DISPLAY") == nullptr) throw Skipped("Irrlicht's OpenGL needs an X display");
-}
-
 Contenders againstPlainGl(const Objects& objects, const Settings& settings) {
   Contenders contenders = onDrivers({DriverType::Software, DriverType::OpenGL}, settings, builderOf(objects));
   contenders.push_back(createPlainGlPeer(objects, settings.size));
@@ -101,6 +97,10 @@ Contenders graph(const Settings& settings) {
 
 }  // namespace
 
+void requireDisplay() {
+  if (std::getenv("DISPLAY") == nullptr) throw Skipped("Irrlicht's OpenGL needs an X display");
+}
+
 std::span<const Workload> getWorkloads() {
   static constexpr auto kWorkloads = std::to_array<Workload>({
       {"spheres", spheres},
@@ -109,12 +109,15 @@ std::span<const Workload> getWorkloads() {
       {"pbr-shadows", pbr<true>},
       {"overdraw", layers<Objects::Look::Unlit>},
       {"blend", layers<Objects::Look::Blended>},
+      {"level", prepareLevel},
       {"crowd", crowd},
       {"pick", pick},
       {"gl-submit", glSubmit},
       {"graph-static", graph<100, false>},
       {"graph-moving", graph<100, true>},
       {"graph-culled", graph<10, false>},
+      {"load-obj", prepareObjLoading},
+      {"thumbnail", prepareThumbnails},
   });
   return kWorkloads;
 }

@@ -25,4 +25,12 @@ struct Workload {
 
 std::span<const Workload> getWorkloads();
 
+// Each of these has a folder of its own.
+Contenders prepareLevel(const Settings& settings);
+Contenders prepareObjLoading(const Settings& settings);
+Contenders prepareThumbnails(const Settings& settings);
+
+/// Throws Skipped if there is none.
+void requireDisplay();
+
 }  // namespace marsh::bench

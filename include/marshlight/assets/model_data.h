@@ -8,11 +8,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace marsh {
+
+struct SceneSettings;
+struct SpecialNode;
 
 /// A model as plain data, from a file or from your own code. `ModelNode::create` turns it into nodes.
 struct ModelData {
@@ -39,9 +43,12 @@ struct ModelData {
     std::optional<Map> clearcoatMap{};
     std::optional<Map> clearcoatRoughnessMap{};
     std::optional<Map> clearcoatNormalMap{};
+    std::optional<Map> lightMap{};
+    std::optional<Map> detailMap{};
+    std::optional<Map> sphereMap{};
   };
 
-  /// One mesh drawn with one material.
+  /// One mesh drawn with one material. With `DepthMode::Sky` it becomes a `SkyNode`.
   struct Part {
     std::size_t mesh = 0;
     std::size_t material = 0;
@@ -98,6 +105,9 @@ struct ModelData {
     std::vector<glm::mat4x3> instances{};
     /// One for each instance, or none.
     std::vector<glm::vec4> instanceColors{};
+    bool isVisible = true;
+    /// A billboard, a terrain or the like, beside any parts.
+    std::shared_ptr<const SpecialNode> special{};
   };
 
   /// How one property of one node changes with time. Outside its keys, it keeps the value of the nearest.
@@ -135,6 +145,8 @@ struct ModelData {
   std::vector<std::string> referencedFiles{};
   std::vector<Light> lights{};
   std::vector<Skin> skins{};
+  /// What a file that is a whole scene says about light and fog.
+  std::shared_ptr<const SceneSettings> settings{};
 };
 
 }  // namespace marsh

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -30,6 +31,11 @@ class FileSystem {
   /// Throws `Error` if the file is missing, unreadable, above `kMaxFileSize`, or a folder, pipe or device.
   [[nodiscard]] std::vector<std::uint8_t> readFile(std::string_view path) const;
 
+  /// A name that all paths to one file share: its full path if it is on the disk. Empty if there is no such file.
+  [[nodiscard]] std::string identify(std::string_view path) const;
+  /// Goes up whenever the mounts or the memory files change.
+  [[nodiscard]] std::uint64_t getRevision() const;
+
  private:
   friend class ReferenceFinder;
 
@@ -40,6 +46,7 @@ class FileSystem {
   std::vector<std::shared_ptr<const Mount>> mounts_;
   /// The newest mount, while that is one of memory files.
   std::shared_ptr<MemoryMount> openMemory_;
+  std::uint64_t revision_ = 0;
 };
 
 /// Writes a file on the disk, all or nothing: if it throws `Error`, a file that was at `path` is still whole.

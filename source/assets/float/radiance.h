@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "assets/bytes.h"
+#include "core/bytes.h"
 
 // Radiance pictures (.hdr). The calls throw an `Error` that gives the cause alone.
 namespace marsh {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "assets/bytes.h"
+#include "core/bytes.h"
 
 namespace marsh::gltf {
 

@@ -44,7 +44,7 @@ ByteSpan readBuffer(const BufferEntry& buffer, std::size_t index, const Containe
 }  // namespace
 
 Document::Document(LoadContext& loadContext) : context(loadContext) {
-  const Container container = openContainer(context.getModelFile());
+  const Container container = openContainer(context.getBytes());
   CheckedJson json = checkJson(container.json);
   model = parseModel(json.text);
   images = std::move(json.images);

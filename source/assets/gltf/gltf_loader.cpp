@@ -1,6 +1,5 @@
-#include "assets/gltf/gltf_loader.h"
-
 #include <algorithm>
+#include <atomic>
 
 #include "assets/gltf/animations.h"
 #include "assets/gltf/cameras_and_lights.h"
@@ -8,7 +7,9 @@
 #include "assets/gltf/extensions.h"
 #include "assets/gltf/instances.h"
 #include "assets/gltf/meshes.h"
+#include "assets/model_formats.h"
 #include "core/job_pool.h"
+#include "core/text.h"
 
 namespace marsh::gltf {
 namespace {
@@ -61,14 +62,19 @@ void attachCamerasAndLights(const Document& document, Hierarchy& hierarchy,
   for (ModelData::Node& node : hierarchy.nodes) node.light.reset();
 }
 
-}  // namespace
+bool recognizes(ByteSpan bytes) {
+  const std::string_view start = skipByteOrderMark(asText(bytes)).substr(0, 256);
+  const std::size_t first = start.find_first_not_of(" \t\r\n");
+  return start.starts_with("glTF") || (first != std::string_view::npos && start[first] == '{');
+}
 
-ModelData load(LoadContext& context, JobPool& jobs) {
+ModelData load(LoadContext& context) {
   const Document document(context);
   ModelData model{.cameras = readCameras(document), .lights = readLights(document)};
 
   Hierarchy hierarchy = readHierarchy(document);
-  TextureReader textures(document, model.textures);
+  TextureTable table(context);
+  TextureReader textures(document, table);
   MaterialReader materials(document, textures, model.materials);
   MeshReader meshes(document, materials);
   attachMeshes(document, hierarchy, meshes, model.skins);
@@ -77,16 +83,23 @@ ModelData load(LoadContext& context, JobPool& jobs) {
   model.nodes = std::move(hierarchy.nodes);
 
   // Images come first, since the longest jobs should start earliest.
-  const std::size_t textureCount = model.textures.size();
+  const std::size_t textureCount = table.getCount();
   model.meshes.resize(meshes.getMeshCount());
-  jobs.forEach(textureCount + model.meshes.size(), [&](std::size_t job, int /*thread*/) {
+  const std::size_t jobCount = textureCount + model.meshes.size();
+  std::atomic<std::size_t> done = 0;
+  context.jobs.forEach(jobCount, [&](std::size_t job, int /*thread*/) {
     if (job < textureCount) {
-      textures.decode(job);
+      table.decode(job);
     } else {
       model.meshes[job - textureCount] = meshes.read(job - textureCount);
     }
+    context.reportImageProgress(static_cast<double>(++done) / static_cast<double>(jobCount));
   });
+  model.textures = table.release();
   return model;
 }
 
+}  // namespace
 }  // namespace marsh::gltf
+
+const marsh::BuiltInFormat marsh::kGltfFormat = {"gltf glb", gltf::recognizes, gltf::load};

@@ -1,9 +1,6 @@
 #include "assets/gltf/textures.h"
 
-#include <marshlight/assets/image_io.h>
-
 #include "assets/gltf/document.h"
-#include "assets/image_decoder.h"
 #include "core/fail.h"
 #include "io/uri.h"
 
@@ -40,20 +37,12 @@ bool isFile(const ImageEntry& image) {
 
 }  // namespace
 
-TextureReader::TextureReader(const Document& document, std::vector<ModelData::Texture>& textures)
-    : document_(document), textures_(textures) {}
-
 ModelData::Map TextureReader::addMap(int texture, Color placeholder) {
   const tinygltf::Texture& source = document_.model.textures[texture];
   if (source.source < 0) document_.context.warn(fmt::format("textures[{}] has no image, and is left plain", texture));
   const std::optional<std::size_t> found = source.source < 0 ? std::nullopt : addImage(source.source);
-  return {.texture = found ? *found : addPlaceholder(source.source, placeholder),
+  return {.texture = found ? *found : table_.addPlaceholder(getName(source.source), placeholder),
           .sampler = source.sampler < 0 ? Sampler() : toSampler(document_.model.samplers[source.sampler])};
-}
-
-void TextureReader::decode(std::size_t texture) const {
-  const Source& source = sources_[texture];
-  if (!source.bytes.empty()) textures_[texture].image = decodeImage(source.bytes, source.description);
 }
 
 std::optional<std::size_t> TextureReader::addImage(int image) {
@@ -76,29 +65,13 @@ std::optional<std::size_t> TextureReader::addImage(int image) {
     return {};
   }
 
-  const auto [same, isFirst] = byBytes_.try_emplace({bytes->data(), bytes->size()});
-  if (isFirst) {
-    document_.context.imageBudget.spend(readImageSize(*bytes, description).getArea() * sizeof(Color) + bytes->size());
-    same->second = add(image, {*bytes, std::move(description)}, {});
-  }
-  return known->second = same->second;
+  return known->second = table_.addBytes(getName(image), *bytes, std::move(description));
 }
 
-std::size_t TextureReader::addPlaceholder(int image, Color color) {
-  const auto [known, isNew] = placeholders_.try_emplace({image, std::bit_cast<std::uint32_t>(color)});
-  if (isNew) known->second = add(image, {}, Image({1, 1}, color));
-  return known->second;
-}
-
-std::size_t TextureReader::add(int image, Source source, Image pixels) {
-  std::string name;
-  if (image >= 0) {
-    const ImageEntry& entry = document_.images[image];
-    name = entry.name.empty() && isFile(entry) ? *entry.uri : entry.name;
-  }
-  sources_.push_back(std::move(source));
-  textures_.push_back({std::move(name), std::move(pixels)});
-  return textures_.size() - 1;
+std::string TextureReader::getName(int image) const {
+  if (image < 0) return {};
+  const ImageEntry& entry = document_.images[image];
+  return entry.name.empty() && isFile(entry) ? *entry.uri : entry.name;
 }
 
 }  // namespace marsh::gltf

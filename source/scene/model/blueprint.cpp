@@ -27,6 +27,9 @@ Ref<Material> makeMaterial(const ModelData::Material& source, const std::vector<
   material->clearcoatMap = makeMap(source.clearcoatMap);
   material->clearcoatRoughnessMap = makeMap(source.clearcoatRoughnessMap);
   material->clearcoatNormalMap = makeMap(source.clearcoatNormalMap);
+  if (source.lightMap) material->lightMap = makeMap(source.lightMap);
+  material->detailMap = makeMap(source.detailMap);
+  material->sphereMap = makeMap(source.sphereMap);
   return material;
 }
 
@@ -77,7 +80,8 @@ Blueprint::Blueprint(ModelData data)
     : cameras(std::move(data.cameras)),
       lights(std::move(data.lights)),
       nodes(std::move(data.nodes)),
-      referencedFiles(std::move(data.referencedFiles)) {
+      referencedFiles(std::move(data.referencedFiles)),
+      settings(std::move(data.settings)) {
   for (MeshData& mesh : data.meshes) meshes.push_back(Mesh::create(std::move(mesh)));
   for (ModelData::Texture& texture : data.textures) {
     textures.push_back({std::move(texture.name), Texture::create(std::move(texture.image))});

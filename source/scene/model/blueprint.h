@@ -27,6 +27,7 @@ struct Blueprint {
   ClipSet clips;
   std::vector<ModelAnimation> animations;
   std::vector<std::string> referencedFiles;
+  std::shared_ptr<const SceneSettings> settings;
 };
 
 }  // namespace marsh

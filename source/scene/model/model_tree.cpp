@@ -2,6 +2,7 @@
 
 #include <marshlight/scene/instanced_mesh_node.h>
 #include <marshlight/scene/mesh_node.h>
+#include <marshlight/scene/sky_node.h>
 
 #include <algorithm>
 
@@ -52,6 +53,7 @@ ModelTree::ModelTree(const Blueprint& blueprint, Node& model)
     isFlat.push_back(glm::any(glm::equal(source.scale, glm::vec3(0.0f))) || (source.parent && isFlat[*source.parent]));
     nodes_.push_back(makeNode(index, hasChildren[index], isFlat[index], model));
     if (!source.name.empty()) nodes_.back()->setName(source.name);
+    nodes_.back()->setVisible(source.isVisible);
     (source.parent ? *nodes_[*source.parent] : model).addChild(nodes_.back());
   }
   showRestPose();
@@ -110,6 +112,7 @@ Ref<AnimatedMeshNode> ModelTree::makeAnimatedMesh(std::size_t index) {
 Ref<Node> ModelTree::makeRigidMesh(const ModelData::Node& source, const ModelData::Part& part) const {
   const Ref<Mesh>& mesh = blueprint_.meshes[part.mesh];
   const Ref<Material>& material = blueprint_.materials[part.material];
+  if (material->depthMode == DepthMode::Sky) return SkyNode::create(mesh, material);
   if (source.instances.empty()) return MeshNode::create(mesh, material);
   const Ref<InstancedMeshNode> node = InstancedMeshNode::create(mesh, material);
   node->setInstances(source.instances, source.instanceColors);

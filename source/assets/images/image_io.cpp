@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "assets/bytes.h"
 #include "assets/image_decoder.h"
+#include "core/bytes.h"
 #include "core/fail.h"
 
 namespace marsh {

@@ -1,0 +1,1 @@
+target_sources(marshlight_bench PRIVATE workload.cpp)

@@ -1,0 +1,9 @@
+#include "bench/workloads.h"
+
+namespace marsh::bench {
+
+Contenders prepareThumbnails(const Settings& /*settings*/) {
+  throw Skipped("not written yet");
+}
+
+}  // namespace marsh::bench
