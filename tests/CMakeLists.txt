@@ -6,6 +6,12 @@ set(MARSHLIGHT_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples
 set(MARSHLIGHT_TEST_OPTIONS "" CACHE STRING "More compiler options for the tests' own code, such as -O0")
 
 option(MARSHLIGHT_TEST_THREADS_ONLY "Build only what the tests of threads need, under ThreadSanitizer" OFF)
+option(MARSHLIGHT_FUZZ "Build only the parsers and their libFuzzer program" OFF)
+
+if(MARSHLIGHT_FUZZ)
+  add_subdirectory(fuzz)
+  return()
+endif()
 
 add_library(marshlight_vulkan_validation OBJECT support/vulkan_validation.cpp)
 
