@@ -9,7 +9,7 @@ endif()
 
 # The fuzzer needs only the parsers.
 get_target_property(sources marshlight_engine SOURCES)
-list(FILTER sources INCLUDE REGEX "/source/(core|io|assets)/|/source/video/mesh(_pose)?\\.cpp$")
+list(FILTER sources INCLUDE REGEX "/source/(core|io|assets)/|/source/video/(mesh|mesh_pose|residency)\\.cpp$")
 set_target_properties(marshlight_engine PROPERTIES SOURCES "${sources}")
 
 add_executable(marshlight_fuzz libfuzzer_main.cpp ${targets})
