@@ -8,11 +8,15 @@
 
 // All that a program needs. A port to a new platform includes <marshlight/factory/port.h> as well.
 #include <marshlight/assets/float_image.h>
+#include <marshlight/assets/fog.h>
 #include <marshlight/assets/image.h>
 #include <marshlight/assets/image_io.h>
 #include <marshlight/assets/material_properties.h>
 #include <marshlight/assets/mesh_data.h>
 #include <marshlight/assets/model_data.h>
+#include <marshlight/assets/model_format.h>
+#include <marshlight/assets/scene_settings.h>
+#include <marshlight/assets/sky_box_images.h>
 #include <marshlight/core/color.h>
 #include <marshlight/core/error.h>
 #include <marshlight/core/event.h>
@@ -28,6 +32,8 @@
 #include <marshlight/factory/create_device.h>
 #include <marshlight/io/file_system.h>
 #include <marshlight/scene/animated_mesh_node.h>
+#include <marshlight/scene/asset_cache.h>
+#include <marshlight/scene/background_load.h>
 #include <marshlight/scene/billboard_node.h>
 #include <marshlight/scene/camera_node.h>
 #include <marshlight/scene/child_list.h>

@@ -41,7 +41,7 @@ ModelData loadModelData(const FileSystem& files, std::string_view path, JobPool&
   const auto names = std::views::keys(state.referencedFiles);
   model.referencedFiles.assign(names.begin(), names.end());
   for (const std::string& warning : state.warnings) logger.log(LogLevel::Warning, describe(path, warning));
-  if (options.record != nullptr) *options.record = std::move(state.record);
+  if (options.record) *options.record = std::move(state.record);
   return model;
 } catch (const std::bad_alloc&) {
   fail("{}: there is not enough memory to load it", path);

@@ -3,7 +3,7 @@
 #include <marshlight/assets/model_format.h>
 
 #include <atomic>
-#include <optional>
+#include <memory>
 #include <string_view>
 
 namespace marsh {
@@ -32,7 +32,7 @@ struct LoadOptions {
   std::span<const ModelFormat> userFormats{};
   LoadProgress* progress = nullptr;
   /// Is given what the load looked for and read.
-  std::optional<FileRecord>* record = nullptr;
+  std::shared_ptr<FileRecord> record{};
   /// The bytes that even the smallest file may unpack to.
   std::uint64_t baseGeometryLimit = std::uint64_t{512} << 20;
   std::uint64_t baseImageLimit = std::uint64_t{2} << 30;

@@ -37,6 +37,7 @@ std::vector<std::uint8_t> FileRecord::readAndNote(const std::string& identity, c
   std::vector<std::uint8_t> bytes = read();
   version.size = bytes.size();
   if (isNew) version.hash = hashBytes(bytes);
+  version.needsHash->store(isNew);
   versions_.push_back(std::move(version));
   return bytes;
 }
@@ -82,7 +83,11 @@ bool FileRecord::isCurrent(const FileSystem& files) const try {
 bool FileRecord::Version::isCurrent() const {
   std::error_code error;
   if (fs::file_size(path, error) != size || fs::last_write_time(path, error) != time) return false;
-  return !hash || hashBytes(readDiskFile(path)) == *hash;
+  if (!needsHash->load()) return true;
+  const bool isSettled = time < fs::file_time_type::clock::now() - kTimeStep;
+  if (hashBytes(readDiskFile(path)) != hash) return false;
+  if (isSettled) needsHash->store(false);
+  return true;
 }
 
 }  // namespace marsh

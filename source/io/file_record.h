@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <map>
 #include <tuple>
@@ -29,8 +30,9 @@ class FileRecord {
     std::filesystem::path path;
     std::uintmax_t size = 0;
     std::filesystem::file_time_type time{};
-    /// Kept for a file so new that another change could leave its time as it is.
-    std::optional<std::size_t> hash{};
+    /// Set while the file is so new that another change could leave its time as it is.
+    std::unique_ptr<std::atomic<bool>> needsHash = std::make_unique<std::atomic<bool>>();
+    std::size_t hash = 0;
 
     [[nodiscard]] bool isCurrent() const;
   };

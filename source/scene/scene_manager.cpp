@@ -3,7 +3,6 @@
 
 #include <utility>
 
-#include "assets/model_loader.h"
 #include "scene/checks.h"
 #include "scene/framing.h"
 #include "scene/scene_state.h"
@@ -21,6 +20,7 @@ const Ref<Node>& SceneManager::getRootNode() const {
 }
 
 void SceneManager::clear() {
+  if (state_->assets) state_->assets->cancelAdding();
   getRootNode()->removeAllChildren();
   state_->activeCamera = nullptr;
   state_->shapes = {};
@@ -28,15 +28,17 @@ void SceneManager::clear() {
 }
 
 Ref<ModelNode> SceneManager::addModel(std::string_view path) {
-  ModelData data = loadModelData(state_->files, path, state_->jobs, state_->logger);
-  Ref<ModelNode> model;
-  try {
-    model = ModelNode::create(std::move(data));
-  } catch (const Error& error) {
-    fail("{}: {}", path, error.what());
-  }
-  model->setName(std::string(path));
-  return add(model);
+  return add(getAssets().loadModel(path));
+}
+
+Ref<BackgroundLoad> SceneManager::addModelInBackground(std::string_view path, LoadCallback onDone) {
+  return getAssets().startAdding(path, std::move(onDone));
+}
+
+AssetCache& SceneManager::getAssets() {
+  if (!state_->assets)
+    state_->assets.reset(new AssetCache(state_->driver, state_->files, state_->jobs, state_->logger));
+  return *state_->assets;
 }
 
 Ref<MeshNode> SceneManager::addMeshNode(Ref<Mesh> mesh, Ref<Material> material) {
@@ -101,6 +103,7 @@ void SceneManager::advance(double seconds) {
   checkNotNegative("SceneManager::advance: the step", static_cast<float>(seconds));
   UpdateList& updates = state_->contents.getUpdates();
   if (updates.isRunning()) fail("SceneManager::advance: the scene is already being advanced");
+  if (state_->assets) state_->assets->deliver(*getRootNode());
   state_->time += seconds;
   updates.run(static_cast<float>(seconds));
   state_->contents.correctResponses();

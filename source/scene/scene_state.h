@@ -47,6 +47,8 @@ struct SceneManager::State {
   std::vector<glm::vec4> clipPlanes{};
   double time = 0.0;
   CullingStatistics statistics{};
+  /// Made when it is first used.
+  std::unique_ptr<AssetCache> assets{};
 
   [[nodiscard]] Ref<CameraNode> getCamera() const { return activeCamera ? activeCamera : fallbackCamera; }
 };

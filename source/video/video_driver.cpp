@@ -237,6 +237,10 @@ void VideoDriver::drawMesh(const Mesh& mesh, const Material& material, const glm
   state_->draw("drawMesh", mesh, material, {&affine, 1}, options);
 }
 
+void VideoDriver::upload(const Mesh& mesh, const Material& material) {
+  if (mesh.getPrimitiveCount() > 0) setUpDraw({mesh, material, {}, mesh.getBounds()}, ViewSetup(), state_->resources);
+}
+
 void VideoDriver::drawMeshInstances(const Mesh& mesh, const Material& material, std::span<const glm::mat4x3> transforms,
                                     const DrawOptions& options) {
   state_->draw("drawMeshInstances", mesh, material, transforms, options);

@@ -17,7 +17,7 @@ namespace {
 
 /// Far below the engine's limits, since the time that a large result takes finds nothing.
 constexpr std::size_t kMaxArea = 1 << 18;
-constexpr LoadOptions kSmallLimits{.baseGeometryLimit = 4 << 20, .baseImageLimit = 4 << 20};
+constexpr std::uint64_t kBaseLimit = 4 << 20;
 
 /// Puts the bytes at `path` among the files of surroundings/, and loads the model at `opened`.
 void load(std::string_view path, ByteSpan bytes, std::string_view opened, const ModelUse& use) {
@@ -26,7 +26,7 @@ void load(std::string_view path, ByteSpan bytes, std::string_view opened, const 
   files.addMemoryFile(path, {bytes.begin(), bytes.end()});
   JobPool jobs(1);
   Logger logger(LogLevel::None);
-  use(loadModelData(files, opened, jobs, logger, kSmallLimits));
+  use(loadModelData(files, opened, jobs, logger, {.baseGeometryLimit = kBaseLimit, .baseImageLimit = kBaseLimit}));
 }
 
 void runModel(std::string_view name, ByteSpan bytes, const ModelUse& use) {

@@ -15,7 +15,9 @@
 namespace marsh {
 
 class AnimatedMeshNode;
+struct Blueprint;
 struct ModelData;
+struct SceneSettings;
 
 struct ModelAnimation {
   std::string name{};
@@ -61,6 +63,8 @@ class ModelNode : public Node {
   [[nodiscard]] const std::vector<ModelTexture>& getTextures() const;
   /// The other files that the model refers to, used or not. One on the disk has its full path.
   [[nodiscard]] const std::vector<std::string>& getReferencedFiles() const;
+  /// What the file says about the scene as a whole, or null.
+  [[nodiscard]] const SceneSettings* getSettings() const;
   /// The nodes that draw its skinned and morphing meshes.
   [[nodiscard]] const std::vector<Ref<AnimatedMeshNode>>& getAnimatedMeshes() const;
 
@@ -99,9 +103,18 @@ class ModelNode : public Node {
   void setMorphWeight(std::string_view target, float weight);
 
  private:
+  friend class AssetCache;
+  friend class BackgroundLoad;
+  friend class SceneSaver;
   struct State;
 
+  /// An instance with materials of its own.
+  static Ref<ModelNode> instantiate(const std::shared_ptr<const Blueprint>& blueprint);
+  /// The same, named after the file, which its errors name too.
+  static Ref<ModelNode> instantiate(const std::shared_ptr<const Blueprint>& blueprint, const std::string& path);
+
   ModelNode();
+  [[nodiscard]] const Blueprint& getBlueprint() const;
   void update(float seconds) override;
 
   std::unique_ptr<State> state_;

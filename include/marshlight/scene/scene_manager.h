@@ -1,6 +1,7 @@
 #pragma once
 
 #include <marshlight/core/event.h>
+#include <marshlight/scene/asset_cache.h>
 #include <marshlight/scene/collision_response.h>
 #include <marshlight/scene/light_node.h>
 #include <marshlight/scene/mesh_node.h>
@@ -45,7 +46,7 @@ class SceneManager {
   ~SceneManager();
 
   [[nodiscard]] const Ref<Node>& getRootNode() const;
-  /// Removes every node and the active camera. The settings for light stay.
+  /// Removes every node and the active camera, and cancels `addModelInBackground`. The settings for light stay.
   void clear();
 
   /// Adds a node of any class, and returns it.
@@ -58,6 +59,15 @@ class SceneManager {
   /// Loads a model through the file system. If that fails, it throws `Error` and the scene is as it was.
   /// The model's cameras do not become active.
   Ref<ModelNode> addModel(std::string_view path);
+  /// Returns at once. A later `advance` adds the model, if it loads, and then calls `onDone`.
+  Ref<BackgroundLoad> addModelInBackground(std::string_view path, LoadCallback onDone = {});
+  /// Like `addModel`, and then takes on what the file says about light, fog and the active camera.
+  Ref<ModelNode> loadScene(std::string_view path);
+  /// Writes the scene as a .glb file on the disk. If it throws `Error`, a file that was at `path` is still whole.
+  void saveScene(std::string_view path);
+  /// What loads models and textures, and keeps them.
+  [[nodiscard]] AssetCache& getAssets();
+
   Ref<MeshNode> addMeshNode(Ref<Mesh> mesh, Ref<Material> material = {});
 
   /// Equal shapes that are added one after another share a mesh.

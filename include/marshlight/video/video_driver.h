@@ -89,6 +89,8 @@ class VideoDriver {
   void setView(const View& view);
   void drawMesh(const Mesh& mesh, const Material& material, const glm::mat4& transform = glm::mat4(1.0f),
                 const DrawOptions& options = {});
+  /// Copies a mesh and a material's textures to the driver now, which their first draw would do otherwise.
+  void upload(const Mesh& mesh, const Material& material);
   /// Draws `mesh` once for each of `transforms`, which are copied.
   void drawMeshInstances(const Mesh& mesh, const Material& material, std::span<const glm::mat4x3> transforms,
                          const DrawOptions& options = {});

@@ -1,5 +1,6 @@
 #include "scene/model/blueprint.h"
 
+#include <set>
 #include <utility>
 
 #include "assets/finite.h"
@@ -54,6 +55,17 @@ void prepareNode(Blueprint& blueprint, std::size_t index) {
   }
 }
 
+std::vector<ModelData::Part> listParts(const std::vector<ModelData::Node>& nodes) {
+  std::set<std::pair<std::size_t, std::size_t>> seen;
+  std::vector<ModelData::Part> parts;
+  for (const ModelData::Node& node : nodes) {
+    for (const ModelData::Part& part : node.parts) {
+      if (seen.emplace(part.mesh, part.material).second) parts.push_back(part);
+    }
+  }
+  return parts;
+}
+
 void planSkeletons(Blueprint& blueprint, const std::vector<ModelData::Skin>& skins) {
   std::size_t boneUses = 0;
   for (const ModelData::Node& node : blueprint.nodes) {
@@ -77,7 +89,8 @@ void planSkeletons(Blueprint& blueprint, const std::vector<ModelData::Skin>& ski
 }  // namespace
 
 Blueprint::Blueprint(ModelData data)
-    : cameras(std::move(data.cameras)),
+    : materials(std::move(data.materials)),
+      cameras(std::move(data.cameras)),
       lights(std::move(data.lights)),
       nodes(std::move(data.nodes)),
       referencedFiles(std::move(data.referencedFiles)),
@@ -86,13 +99,20 @@ Blueprint::Blueprint(ModelData data)
   for (ModelData::Texture& texture : data.textures) {
     textures.push_back({std::move(texture.name), Texture::create(std::move(texture.image))});
   }
-  for (const ModelData::Material& material : data.materials) materials.push_back(makeMaterial(material, textures));
   for (std::size_t node = 0; node < nodes.size(); ++node) prepareNode(*this, node);
+  parts = listParts(nodes);
   planSkeletons(*this, data.skins);
   clips = ClipSet(data.animations, nodes);
   for (ModelData::Animation& animation : data.animations) {
     animations.push_back({std::move(animation.name), clips.clips[animations.size()].duration});
   }
+}
+
+std::vector<Ref<Material>> Blueprint::makeMaterials() const {
+  std::vector<Ref<Material>> made;
+  made.reserve(materials.size());
+  for (const ModelData::Material& material : materials) made.push_back(makeMaterial(material, textures));
+  return made;
 }
 
 }  // namespace marsh

@@ -15,9 +15,14 @@ struct Blueprint {
   /// Throws `Error` if `data` is not valid.
   explicit Blueprint(ModelData data);
 
+  /// Each load of a model has its own, for the program to change.
+  [[nodiscard]] std::vector<Ref<Material>> makeMaterials() const;
+
   std::vector<Ref<Mesh>> meshes;
   std::vector<ModelTexture> textures;
-  std::vector<Ref<Material>> materials;
+  std::vector<ModelData::Material> materials;
+  /// Those of all nodes, each once.
+  std::vector<ModelData::Part> parts;
   std::vector<ModelData::Camera> cameras;
   std::vector<ModelData::Light> lights;
   /// Each has a morph weight for every target of its parts.

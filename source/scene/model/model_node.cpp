@@ -26,9 +26,11 @@ void checkFinite(const char* what, double value) {
 }  // namespace
 
 struct ModelNode::State {
-  State(std::shared_ptr<const Blueprint> shared, Node& model) : blueprint(std::move(shared)), tree(*blueprint, model) {}
+  State(std::shared_ptr<const Blueprint> shared, std::vector<Ref<Material>> ownMaterials, Node& model)
+      : blueprint(std::move(shared)), materials(std::move(ownMaterials)), tree(*blueprint, materials, model) {}
 
   std::shared_ptr<const Blueprint> blueprint;
+  std::vector<Ref<Material>> materials;
   ModelTree tree;
   ClipPlayer player{blueprint->clips, tree};
   float lightScale = 1.0f;
@@ -38,15 +40,27 @@ ModelNode::ModelNode() = default;
 ModelNode::~ModelNode() = default;
 
 Ref<ModelNode> ModelNode::create(ModelData data) {
+  return instantiate(std::make_shared<const Blueprint>(std::move(data)));
+}
+
+Ref<ModelNode> ModelNode::instantiate(const std::shared_ptr<const Blueprint>& blueprint) {
   Ref<ModelNode> model = new ModelNode;
-  model->state_ = std::make_unique<State>(std::make_shared<const Blueprint>(std::move(data)), *model);
+  model->state_ = std::make_unique<State>(blueprint, blueprint->makeMaterials(), *model);
   if (!model->getLights().empty()) model->setLightScale(chooseLightScale(model->getLights(), model->getBounds()));
   return model;
 }
 
+Ref<ModelNode> ModelNode::instantiate(const std::shared_ptr<const Blueprint>& blueprint, const std::string& path) try {
+  Ref<ModelNode> model = instantiate(blueprint);
+  model->setName(path);
+  return model;
+} catch (const Error& error) {
+  fail("{}: {}", path, error.what());
+}
+
 Ref<ModelNode> ModelNode::clone() const {
   Ref<ModelNode> model = new ModelNode;
-  model->state_ = std::make_unique<State>(state_->blueprint, *model);
+  model->state_ = std::make_unique<State>(state_->blueprint, state_->materials, *model);
   model->setName(getName());
   model->setPosition(getPosition());
   model->setRotation(getRotation());
@@ -64,7 +78,7 @@ const std::vector<ModelAnimation>& ModelNode::getAnimations() const {
 }
 
 const std::vector<Ref<Material>>& ModelNode::getMaterials() const {
-  return state_->blueprint->materials;
+  return state_->materials;
 }
 
 const std::vector<ModelTexture>& ModelNode::getTextures() const {
@@ -73,6 +87,14 @@ const std::vector<ModelTexture>& ModelNode::getTextures() const {
 
 const std::vector<std::string>& ModelNode::getReferencedFiles() const {
   return state_->blueprint->referencedFiles;
+}
+
+const SceneSettings* ModelNode::getSettings() const {
+  return state_->blueprint->settings.get();
+}
+
+const Blueprint& ModelNode::getBlueprint() const {
+  return *state_->blueprint;
 }
 
 const std::vector<Ref<AnimatedMeshNode>>& ModelNode::getAnimatedMeshes() const {

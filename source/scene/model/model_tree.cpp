@@ -38,8 +38,8 @@ Ref<LightNode> makeLight(const ModelData::Light& source) {
 
 }  // namespace
 
-ModelTree::ModelTree(const Blueprint& blueprint, Node& model)
-    : blueprint_(blueprint), meshOfNode_(blueprint.nodes.size()) {
+ModelTree::ModelTree(const Blueprint& blueprint, const std::vector<Ref<Material>>& materials, Node& model)
+    : blueprint_(blueprint), materials_(materials), meshOfNode_(blueprint.nodes.size()) {
   for (const ModelData::Camera& camera : blueprint.cameras) cameras_.push_back(makeCamera(camera));
   std::vector<bool> hasChildren(blueprint.nodes.size());
   for (const ModelData::Node& source : blueprint.nodes) {
@@ -99,7 +99,7 @@ Ref<AnimatedMeshNode> ModelTree::makeAnimatedMesh(std::size_t index) {
   const ModelData::Node& source = blueprint_.nodes[index];
   Ref<AnimatedMeshNode> node = new AnimatedMeshNode;
   for (const ModelData::Part& part : source.parts) {
-    node->parts_.push_back({blueprint_.meshes[part.mesh], blueprint_.materials[part.material]});
+    node->parts_.push_back({blueprint_.meshes[part.mesh], materials_[part.material]});
   }
   node->morphWeights_ = source.morphWeights;
   node->instances_ = source.instances;
@@ -111,7 +111,7 @@ Ref<AnimatedMeshNode> ModelTree::makeAnimatedMesh(std::size_t index) {
 
 Ref<Node> ModelTree::makeRigidMesh(const ModelData::Node& source, const ModelData::Part& part) const {
   const Ref<Mesh>& mesh = blueprint_.meshes[part.mesh];
-  const Ref<Material>& material = blueprint_.materials[part.material];
+  const Ref<Material>& material = materials_[part.material];
   if (material->depthMode == DepthMode::Sky) return SkyNode::create(mesh, material);
   if (source.instances.empty()) return MeshNode::create(mesh, material);
   const Ref<InstancedMeshNode> node = InstancedMeshNode::create(mesh, material);

@@ -9,8 +9,8 @@ namespace marsh {
 /// The nodes of one instance of a model.
 class ModelTree {
  public:
-  /// Builds them under `model`, at rest. Both arguments must outlive this.
-  ModelTree(const Blueprint& blueprint, Node& model);
+  /// Builds them under `model`, at rest. The arguments must outlive this.
+  ModelTree(const Blueprint& blueprint, const std::vector<Ref<Material>>& materials, Node& model);
   ModelTree(const ModelTree&) = delete;
   ModelTree& operator=(const ModelTree&) = delete;
   ~ModelTree();
@@ -32,6 +32,7 @@ class ModelTree {
   void attachSkeletons(const Node& model);
 
   const Blueprint& blueprint_;
+  const std::vector<Ref<Material>>& materials_;
   /// One for each node of the blueprint. They stay alive even if they are removed, since clips and skins use them.
   std::vector<Ref<Node>> nodes_;
   /// The same, or null.

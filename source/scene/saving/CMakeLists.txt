@@ -1,0 +1,1 @@
+target_sources(marshlight_engine PRIVATE scene_files.cpp)

@@ -1,0 +1,1 @@
+marshlight_add_tests(loading loading_test.cpp)
