@@ -27,7 +27,7 @@ Image makeGradient() {
   return image;
 }
 
-Bytes encodeJpeg(Image image, J_COLOR_SPACE stored, bool isProgressive) {
+Bytes makeJpeg(Image image, J_COLOR_SPACE stored, bool isProgressive) {
   jpeg_compress_struct state{};
   jpeg_error_mgr errors{};
   state.err = jpeg_std_error(&errors);
@@ -130,15 +130,15 @@ TEST(Jpeg, DecodesBaselineProgressiveGreyAndCmyk) {
   Image grey = color;
   for (Color& pixel : grey.getPixels()) pixel.g = pixel.b = pixel.r;
   for (const bool isProgressive : {false, true}) {
-    EXPECT_LE(largestDifference(decodeImage(encodeJpeg(color, JCS_YCbCr, isProgressive), "a"), color), 8);
-    EXPECT_LE(largestDifference(decodeImage(encodeJpeg(grey, JCS_GRAYSCALE, isProgressive), "a"), grey), 1);
+    EXPECT_LE(largestDifference(decodeImage(makeJpeg(color, JCS_YCbCr, isProgressive), "a"), color), 8);
+    EXPECT_LE(largestDifference(decodeImage(makeJpeg(grey, JCS_GRAYSCALE, isProgressive), "a"), grey), 1);
   }
-  const Bytes halfBlack = encodeJpeg(Image({8, 8}, {200, 100, 0, 128}), JCS_YCCK, false);
+  const Bytes halfBlack = makeJpeg(Image({8, 8}, {200, 100, 0, 128}), JCS_YCCK, false);
   EXPECT_LE(largestDifference(decodeImage(halfBlack, "a"), Image({8, 8}, {100, 50, 0})), 1);
 }
 
 TEST(Jpeg, RefusesTooManyScansAndTooLargeASize) {
-  const Bytes jpeg = encodeJpeg(Image({8, 8}), JCS_GRAYSCALE, true);
+  const Bytes jpeg = makeJpeg(Image({8, 8}), JCS_GRAYSCALE, true);
   const auto findMarker = [&](std::uint8_t code) { return std::ranges::search(jpeg, Bytes{0xff, code}).begin(); };
   // A first scan at full precision may be repeated without any other complaint.
   const Bytes scan = {0xff, 0xda, 0, 8, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0};
@@ -151,14 +151,50 @@ TEST(Jpeg, RefusesTooManyScansAndTooLargeASize) {
   EXPECT_TRUE(isRefused(tall, "8x16392 is above the limit"));
 }
 
+TEST(Jpeg, IsWrittenAtTheQualityAskedFor) {
+  const Image image = makeGradient();
+  const Bytes best = encodeJpeg(image, {.quality = 100});
+  const Bytes poor = encodeJpeg(image, {.quality = 10});
+  EXPECT_TRUE(isNear(decodeImage(best, "a"), image, 3));
+  EXPECT_TRUE(isNear(decodeImage(encodeJpeg(image), "a"), image, 6));
+  EXPECT_LT(poor.size(), best.size());
+  EXPECT_LT(psnr(decodeImage(poor, "a"), image), 35.0);
+  EXPECT_TRUE(failsWith([&] { encodeJpeg(image, {.quality = 0}); }, {"from 1 to 100, not 0"}));
+  EXPECT_TRUE(failsWith([&] { encodeJpeg(image, {.quality = 101}); }, {"not 101"}));
+  EXPECT_TRUE(failsWith([] { encodeJpeg({}); }, {"empty"}));
+
+  // These stripes would blur if colour had half the resolution, and they outgrow libjpeg's first buffer.
+  const Image stripes =
+      makeImage({256, 256}, [](int x, int) { return Color::fromRgb(x % 2 == 0 ? 0xc02020 : 0x2020c0); });
+  EXPECT_TRUE(isNear(decodeImage(encodeJpeg(stripes), "a"), stripes, 16));
+}
+
+TEST(Jpeg, LaysAlphaOverABackground) {
+  const Image glass({8, 8}, {0, 100, 200, 51});
+  EXPECT_TRUE(isNear(decodeImage(encodeJpeg(glass), "a"), Image({8, 8}, {204, 224, 244}), 2));
+  EXPECT_TRUE(isNear(decodeImage(encodeJpeg(glass, {.background = {}}), "a"), Image({8, 8}, {0, 20, 40}), 2));
+}
+
+TEST(ImageFiles, AreSavedInTheFormatThatTheirNamesEndIn) {
+  const ScratchFolder folder;
+  const Image image = makeGradient();
+  for (const std::string_view name : {"a.png", "b.jpg.PNG", "c.jpg", "d.JPEG"}) {
+    saveImage(image, folder / name);
+    EXPECT_EQ(FileSystem().readFile(folder / name), name[0] <= 'b' ? encodePng(image) : encodeJpeg(image)) << name;
+  }
+  EXPECT_TRUE(failsWith([&] { saveImage(image, folder / "e.gif"); }, {"e.gif: ", ".png, .jpg or .jpeg"}));
+  EXPECT_FALSE(FileSystem().exists(folder / "e.gif"));
+  EXPECT_TRUE(failsWith([&] { saveImage({}, folder / "c.jpg"); }, {"empty"}));
+  EXPECT_EQ(FileSystem().readFile(folder / "c.jpg"), encodeJpeg(image));
+}
+
 TEST(ImageFiles, DamageIsAnErrorAndNeverACrash) {
   constexpr std::size_t kLongestTrailer = 20;
   EXPECT_TRUE(isRefused({}, "empty"));
-  EXPECT_TRUE(isRefused(toBytes("GIF89a"), "not a PNG or JPEG"));
+  EXPECT_TRUE(isRefused(toBytes("GIF89a"), "GIF is not supported"));
   const Image image = makeGradient();
   std::mt19937 random(1);
-  for (const Bytes& whole :
-       {encodePng(image), encodeJpeg(image, JCS_YCbCr, false), encodeJpeg(image, JCS_YCbCr, true)}) {
+  for (const Bytes& whole : {encodePng(image), makeJpeg(image, JCS_YCbCr, false), makeJpeg(image, JCS_YCbCr, true)}) {
     for (std::size_t size = 0; size < whole.size() - kLongestTrailer; ++size) {
       EXPECT_TRUE(isRefused(Bytes(whole.data(), whole.data() + size), "")) << size;
     }

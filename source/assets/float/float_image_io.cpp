@@ -27,17 +27,11 @@ FloatImage loadFloatImage(const FileSystem& files, std::string_view path) {
 }
 
 FloatImage decodeFloatImage(std::span<const std::uint8_t> bytes, std::string_view name) {
-  const std::optional<Size> size = isImage(bytes) ? std::optional(readImageSize(bytes, name)) : std::nullopt;
+  const bool holdsFloats = isRadiance(bytes);
+  const Size size = holdsFloats ? Size() : readImageSize(bytes, name);
   try {
-    if (size) {
-      checkFloatImageSize(*size);
-    } else if (isRadiance(bytes)) {
-      return decodeRadiance(bytes);
-    } else if (asText(bytes).starts_with("\x76\x2f\x31\x01")) {
-      fail("it is an OpenEXR image, which is not supported; save it as Radiance .hdr");
-    } else {
-      fail("{}", bytes.empty() ? "the file is empty" : "it is not a Radiance .hdr, PNG or JPEG image");
-    }
+    if (holdsFloats) return decodeRadiance(bytes);
+    checkFloatImageSize(size);
   } catch (const Error& error) {
     fail("{}: {}", name, error.what());
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <marshlight/assets/float_image.h>
+#include <marshlight/assets/image.h>
 
 #include <glm/mat3x3.hpp>
 
@@ -29,6 +30,11 @@ bool isRadiance(ByteSpan bytes);
 /// Refuses a size above the limits.
 RadianceHeader readRadianceHeader(ByteSpan bytes);
 FloatImage decodeRadiance(ByteSpan bytes);
+
+/// Also refuses a size that the file is too short for.
+Size readRadianceSize(ByteSpan bytes);
+/// To sRGB, with light above 1 clipped. `image` has the size that the header states.
+void decodeClippedRadiance(ByteSpan bytes, Image& image);
 
 /// Refuses a size that `loadFloatImage` does not read.
 void checkFloatImageSize(Size size);

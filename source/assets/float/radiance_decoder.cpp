@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "assets/float/radiance.h"
+#include "assets/image_decoder.h"
 #include "core/fail.h"
 
 namespace marsh {
@@ -119,10 +120,9 @@ std::array<float, 256> tabulateSteps() {
   return steps;
 }
 
-}  // namespace
-
-FloatImage decodeRadiance(ByteSpan bytes) {
-  const RadianceHeader header = readRadianceHeader(bytes);
+/// `allocate()` returns the picture's first pixel, and `convert(light)` makes each one.
+template <class Allocate, class Convert>
+void readPicture(const RadianceHeader& header, const Allocate& allocate, const Convert& convert) {
   const auto restored = header.hasCarriageReturns ? undoTextMode(header.scanlines) : std::nullopt;
   const ByteSpan scanlines = restored ? ByteSpan(*restored) : header.scanlines;
   const auto [width, height] = header.size;
@@ -133,29 +133,54 @@ FloatImage decodeRadiance(ByteSpan bytes) {
   ScanlineReader checker(scanlines, length, count);
   for (int scanline = 0; scanline < count; ++scanline) checker.readNext();
 
-  FloatImage image{header.size, std::vector<glm::vec3>(header.size.getArea())};
-  glm::vec3* const corner =
-      &image.pixels[(header.startsAtBottom ? (height - 1) * width : 0) + (header.startsAtRight ? width - 1 : 0)];
+  auto* const corner =
+      allocate() + (header.startsAtBottom ? (height - 1) * width : 0) + (header.startsAtRight ? width - 1 : 0);
   std::ptrdiff_t along = header.startsAtRight ? -1 : 1;
   std::ptrdiff_t across = header.startsAtBottom ? -width : width;
   if (header.storesColumns) std::swap(along, across);
 
+  constexpr double kBrightest = std::numeric_limits<float>::max();
+  const bool isLight = !header.toLight;
+  const glm::dmat3 toLight(header.toLight.value_or(glm::mat3(1.0f)));
   const std::array<float, 256> steps = tabulateSteps();
   ScanlineReader reader(scanlines, length, count);
   const std::array planes = {reader.getPlane(0), reader.getPlane(1), reader.getPlane(2), reader.getPlane(3)};
   for (int scanline = 0; scanline < count; ++scanline) {
     reader.readNext();
-    glm::vec3* const first = corner + scanline * across;
+    auto* const first = corner + scanline * across;
     for (int index = 0; index < length; ++index) {
-      first[index * along] = glm::vec3(planes[0][index], planes[1][index], planes[2][index]) * steps[planes[3][index]];
+      const glm::vec3 value = glm::vec3(planes[0][index], planes[1][index], planes[2][index]) * steps[planes[3][index]];
+      first[index * along] =
+          convert(isLight ? value : glm::vec3(glm::clamp(toLight * glm::dvec3(value), 0.0, kBrightest)));
     }
   }
-  if (header.toLight) {
-    const glm::dmat3 toLight(*header.toLight);
-    constexpr double kBrightest = std::numeric_limits<float>::max();
-    for (glm::vec3& pixel : image.pixels) pixel = glm::clamp(toLight * glm::dvec3(pixel), 0.0, kBrightest);
-  }
+}
+
+}  // namespace
+
+FloatImage decodeRadiance(ByteSpan bytes) {
+  const RadianceHeader header = readRadianceHeader(bytes);
+  FloatImage image{header.size};
+  const auto allocate = [&] {
+    image.pixels.resize(header.size.getArea());
+    return image.pixels.data();
+  };
+  readPicture(header, allocate, [](const glm::vec3& light) { return light; });
   return image;
+}
+
+Size readRadianceSize(ByteSpan bytes) {
+  // With the old kind of runs, twelve bytes make the longest scanline.
+  constexpr std::size_t kMostPixelsPerByte = kMaxImageSide / 12 + 1;
+  const Size size = readRadianceHeader(bytes).size;
+  checkStatedSize(size, bytes.size(), kMostPixelsPerByte);
+  return size;
+}
+
+void decodeClippedRadiance(ByteSpan bytes, Image& image) {
+  readPicture(
+      readRadianceHeader(bytes), [&] { return image.getPixels().data(); },
+      [](const glm::vec3& light) { return Color::fromLinear({light, 1.0f}); });
 }
 
 }  // namespace marsh

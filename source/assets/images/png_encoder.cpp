@@ -1,5 +1,4 @@
 #include <marshlight/assets/image_io.h>
-#include <marshlight/io/file_system.h>
 #include <spng.h>
 #include <zlib.h>
 
@@ -51,10 +50,6 @@ std::vector<std::uint8_t> encodePng(const Image& image) {
       static_cast<std::uint8_t*>(spng_get_png_buffer(encoder.get(), &size, &result)), std::free);
   check(result);
   return {file.get(), file.get() + size};
-}
-
-void savePng(const Image& image, std::string_view path) {
-  writeFile(path, encodePng(image));
 }
 
 }  // namespace marsh

@@ -1,0 +1,1 @@
+marshlight_add_tests(images dds_test.cpp plain_formats_test.cpp)
