@@ -110,7 +110,7 @@ cxxopts::Options describe(const Command& command) {
            fmt::format("Add it at this azimuth and elevation in degrees (default: {},{})", kDefaultSunAngles.x,
                        kDefaultSunAngles.y));
   options.add_options("Shared")("floor", "Stand the model on a floor, which catches its shadow");
-  addValue("Shared", "mount", "FOLDER", "Look for files in this folder first; may be repeated");
+  addValue("Shared", "mount", "ARCHIVE_OR_FOLDER", "Look for files there first; may be repeated");
   addValue("Shared", "threads", "N", "Threads that draw and load (default: 0, one for each core)");
   addValue("Shared", "simd", "NAME", "best, avx512, avx2 or baseline (default: best)");
   return options;

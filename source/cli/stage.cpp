@@ -37,7 +37,7 @@ CreationParameters getDeviceParameters(const Arguments& arguments, bool headless
 
 Stage::Stage(const Arguments& arguments, const CreationParameters& parameters, Contents contents)
     : arguments_(arguments), device_(createDevice(parameters)), scene_(device_->getSceneManager()) {
-  for (const std::string& folder : arguments.mounts) device_->getFileSystem().mountFolder(folder);
+  for (const std::string& path : arguments.mounts) device_->getFileSystem().mount(path);
   if (arguments.file) {
     model_ = scene_.addModel(*arguments.file);
   } else {

@@ -7,7 +7,6 @@
 #include <random>
 
 #include "core/fail.h"
-#include "io/native_file.h"
 #include "io/path.h"
 
 namespace marsh {
@@ -27,6 +26,8 @@ void requireRegularFile(const fs::path& path, const fs::file_status& status) {
 
 std::error_code writeAndClose(File file, std::span<const std::uint8_t> bytes) {
   if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) return lastError();
+  // Otherwise the new name could reach the disk before the bytes do. Some disks tell only now that they are full.
+  if (std::fflush(file.get()) != 0 || !flushToDisk(file.get())) return lastError();
   return std::fclose(file.release()) == 0 ? std::error_code() : lastError();
 }
 
@@ -37,21 +38,40 @@ bool isDiskFile(const fs::path& path) {
   return fs::is_regular_file(path, error);
 }
 
-std::vector<std::uint8_t> readDiskFile(const fs::path& path) {
+bool isDiskFolder(const fs::path& path) {
+  std::error_code error;
+  return fs::is_directory(path, error);
+}
+
+OpenedFile openDiskFile(const fs::path& path) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (status.type() == fs::file_type::not_found) fail("{}: no such file", toUtf8(path));
   if (!error) requireRegularFile(path, status);
   const std::uintmax_t size = fs::file_size(path, error);
   if (error) fail("{}: cannot read it: {}", toUtf8(path), error.message());
-  if (size > kMaxFileSize) fail("{}: its {} bytes are above the limit of {}", toUtf8(path), size, kMaxFileSize);
-
-  const File file = openFile(path, OpenMode::Read);
+  File file = openFile(path, OpenMode::Read);
   if (!file) fail("{}: cannot read it: {}", toUtf8(path), lastError().message());
+  return {std::move(file), size};
+}
+
+std::vector<std::uint8_t> readDiskFile(const fs::path& path) {
+  const auto [file, size] = openDiskFile(path);
+  if (size > kMaxFileSize) fail("{}: its {} bytes are above the limit of {}", toUtf8(path), size, kMaxFileSize);
   std::vector<std::uint8_t> bytes(size);
   if (size > 0) bytes.resize(std::fread(bytes.data(), 1, size, file.get()));
   if (std::ferror(file.get()) != 0) fail("{}: cannot read it: {}", toUtf8(path), lastError().message());
   return bytes;
+}
+
+std::vector<FolderEntry> listDiskFolder(const fs::path& folder, std::error_code& error) {
+  std::vector<FolderEntry> entries;
+  for (fs::directory_iterator entry(folder, error); entry != fs::end(entry); entry.increment(error)) {
+    std::error_code unknown;
+    const bool isFolder = entry->is_directory(unknown);
+    if (isFolder || entry->is_regular_file(unknown)) entries.push_back({toUtf8(entry->path().filename()), isFolder});
+  }
+  return entries;
 }
 
 void writeFile(std::string_view path, std::span<const std::uint8_t> bytes) {

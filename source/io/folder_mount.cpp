@@ -1,5 +1,7 @@
 #include "io/folder_mount.h"
 
+#include <marshlight/io/file_system.h>
+
 #include <algorithm>
 
 #include "core/fail.h"
@@ -33,10 +35,7 @@ std::vector<std::uint8_t> FolderMount::read(const std::string& path) const {
 std::vector<std::string> FolderMount::list(const std::string& folder) const {
   std::vector<std::string> names;
   std::error_code error;
-  for (fs::directory_iterator entry(root_ / toDiskPath(folder), error); entry != fs::end(entry);
-       entry.increment(error)) {
-    names.push_back(toUtf8(entry->path().filename()));
-  }
+  for (FolderEntry& entry : listDiskFolder(root_ / toDiskPath(folder), error)) names.push_back(std::move(entry.name));
   return names;
 }
 

@@ -1,33 +1,13 @@
 #pragma once
 
-#include <cstdint>
+#include <marshlight/io/mount.h>
+
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
-#include <vector>
 
 namespace marsh {
-
-/// A tree of files. Paths are as `toMountPath` returns them, and the root is "". Any thread may use any call.
-class Mount {
- public:
-  Mount() = default;
-  Mount(const Mount&) = delete;
-  Mount& operator=(const Mount&) = delete;
-  virtual ~Mount() = default;
-
-  [[nodiscard]] virtual bool hasFile(const std::string& path) const = 0;
-  /// Throws `Error` if the file cannot be read.
-  [[nodiscard]] virtual std::vector<std::uint8_t> read(const std::string& path) const = 0;
-  /// The names of the files and folders in `folder`, in any order. Empty if there is no such folder.
-  [[nodiscard]] virtual std::vector<std::string> list(const std::string& folder) const = 0;
-  /// Whether `path` is a link to something outside the mount.
-  [[nodiscard]] virtual bool leadsOutside(const std::string& /*path*/) const { return false; }
-  /// A name that all paths to one file share, so that it need be read only once.
-  [[nodiscard]] virtual std::string identify(const std::string& path) const { return path; }
-};
 
 struct MountedFile {
   std::shared_ptr<const Mount> mount{};
@@ -37,7 +17,12 @@ struct MountedFile {
   [[nodiscard]] std::string identify() const { return mount->identify(path); }
 };
 
-/// The file at `path` in the first of `mounts` that has one.
-std::optional<MountedFile> findInMounts(std::span<const std::shared_ptr<const Mount>> mounts, std::string_view path);
+using MountSpan = std::span<const std::shared_ptr<const Mount>>;
+
+/// The files that `path` may mean in a file system's mounts: the first exact match or else, unless the disk has one,
+/// all those of the first mount that has it in another spelling.
+std::vector<MountedFile> findMeanings(MountSpan mounts, std::string_view path);
+/// The one meaning of `path`. Throws `Error` if it has several.
+std::optional<MountedFile> findInMounts(MountSpan mounts, std::string_view path);
 
 }  // namespace marsh

@@ -18,6 +18,25 @@ File openFile(const std::filesystem::path& path, OpenMode mode) {
   return file;
 }
 
+std::size_t readAt(std::FILE* file, std::uint64_t offset, std::span<std::uint8_t> bytes, std::error_code& error) {
+  constexpr DWORD kLargestRead = 1 << 30;
+  const DWORD wanted = bytes.size() < kLargestRead ? static_cast<DWORD>(bytes.size()) : kLargestRead;
+  OVERLAPPED place{};
+  place.Offset = static_cast<DWORD>(offset);
+  place.OffsetHigh = static_cast<DWORD>(offset >> 32);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives the handle as an integer.
+  auto* const handle = reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(file)));
+  DWORD count = 0;
+  if (!ReadFile(handle, bytes.data(), wanted, &count, &place) && GetLastError() != ERROR_HANDLE_EOF) {
+    error.assign(static_cast<int>(GetLastError()), std::system_category());
+  }
+  return count;
+}
+
+bool flushToDisk(std::FILE* file) {
+  return _commit(_fileno(file)) == 0;
+}
+
 // MinGW's std::filesystem::canonical knows neither links, junctions nor network paths.
 std::filesystem::path resolveLinks(const std::filesystem::path& path, std::error_code& error) {
   HANDLE handle = CreateFileW(path.c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,

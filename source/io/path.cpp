@@ -29,11 +29,13 @@ std::string toUtf8(const std::filesystem::path& path) {
 }
 
 std::optional<std::string> toMountPath(std::string_view path) {
-  const bool hasDrive = path.size() >= 2 && path[1] == ':';
-  if (hasDrive || path.find_first_of("/\\") == 0 || path.find('\0') != std::string_view::npos) return {};
+  const auto isSeparator = [](char letter) { return letter == '/' || letter == '\\'; };
+  const bool isAbsolute = hasDriveLetter(path) || (!path.empty() && isSeparator(path.front()));
+  if (isAbsolute || path.find('\0') != std::string_view::npos) return {};
   std::string result;
+  result.reserve(path.size());
   while (!path.empty()) {
-    const std::string_view part = path.substr(0, path.find_first_of("/\\"));
+    const std::string_view part(path.begin(), std::ranges::find_if(path, isSeparator));
     path.remove_prefix(std::min(part.size() + 1, path.size()));
     if (part == "..") {
       if (result.empty()) return {};
@@ -44,6 +46,8 @@ std::optional<std::string> toMountPath(std::string_view path) {
       result += part;
     }
   }
+  // As in ./C:/Windows.
+  if (hasDriveLetter(result)) return {};
   return result;
 }
 
