@@ -53,7 +53,10 @@ include(cmake/BuiltInShaders.cmake)
 include(cmake/GlslLibraries.cmake)
 include(cmake/HostPrograms.cmake)
 include(cmake/MarshlightShaders.cmake)
+include(cmake/PrecompiledHeaders.cmake)
 include(cmake/windows/Programs.cmake)
+
+marshlight_precompile_headers(marshlight_engine)
 
 foreach(folder IN ITEMS source/core source/io source/assets source/shader source/shader/user source/video media
                         drivers/null drivers/opengl drivers/software drivers/vulkan source/scene source/device

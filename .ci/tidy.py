@@ -22,7 +22,7 @@ BUILD = "build/release"
 SDL_BUILD = "build/sdl"
 WINDOWS_BUILD = "build/windows"
 WINDOWS_FLAGS = ["--target=x86_64-w64-mingw32", "-fsized-deallocation"]
-BATCH_SIZE = 12
+BATCH_SIZE = 32
 # Outside the checkout, and holding relative paths, so that every clone shares it.
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "marshlight" / "tidy"
 # What the compiler's -H prints for each header that it opens.
@@ -31,6 +31,8 @@ OPENED_HEADER = re.compile(r"^\.+ (.*)$", re.MULTILINE)
 DECLARED_NAME = re.compile(
     r"^(?:(?:struct|class|enum class|using) (\w+)|(?!namespace)[\w\[][^(={\n]* (\w+)(?:[({\[]| =))", re.MULTILINE
 )
+PRECOMPILED = re.compile(r" -Winvalid-pch -include .*?cmake_pch\.hxx\"?")
+MAIN = re.compile(r"^int main(\(.*\)) \{", re.MULTILINE)
 FINDING_START = re.compile(r"^(?=\S.*: error: )", re.MULTILINE)
 
 
@@ -58,7 +60,12 @@ class Unit:
 
     @functools.cached_property
     def names(self) -> set[str]:
-        return {type_name or other for type_name, other in DECLARED_NAME.findall(self.text)}
+        return {type_name or other for type_name, other in DECLARED_NAME.findall(self.text)} - {"main"}
+
+    @functools.cached_property
+    def neighbourhood(self) -> tuple[str, ...]:
+        """The files of one module share most of their headers."""
+        return self.file.parent.parts[:2]
 
     @functools.cached_property
     def cache_entry(self) -> Path:
@@ -81,7 +88,7 @@ class Unit:
     def can_join(self, other: "Unit") -> bool:
         # A file that sets macros, as Highway's do, would change the files after it.
         plain = "#define" not in self.text + other.text
-        alike = self.flags == other.flags and self.file.parent == other.file.parent
+        alike = self.flags == other.flags and self.neighbourhood == other.neighbourhood
         return plain and alike and bool(self.flags) and self.names.isdisjoint(other.names)
 
 
@@ -98,17 +105,36 @@ def run_tidy(units: list[Unit], arguments: list[str]) -> str:
     return ""
 
 
-def check_batch(units: list[Unit]) -> list[str]:
-    first = units[0]
-    if len(units) > 1:
-        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=first.root / BUILD, suffix=".cpp") as joined:
-            joined.write("\n".join(unit.text for unit in units))
-            joined.flush()
-            if not run_tidy(units, [joined.name, "--", "-iquote", str(first.file.parent), *first.flags]):
-                return []
+def check_singly(units: list[Unit]) -> list[str]:
     return [
         run_tidy([unit], [str(unit.file), *(["--", *unit.flags] if unit.flags else ["-p", BUILD])]) for unit in units
     ]
+
+
+def check_joined(units: list[Unit]) -> str:
+    """The findings name the units' own files and lines."""
+    # A noexcept function is checked for escaping exceptions as main is.
+    texts = [MAIN.sub(rf"[[maybe_unused]] static int main{i}\1 noexcept {{", unit.text) for i, unit in enumerate(units)]
+    places = [f"{unit.file}:{line + 1}" for unit in units for line in range(unit.text.count("\n") + 1)]
+    folders = [f"-iquote{folder}" for folder in sorted({unit.file.parent for unit in units})]
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=units[0].root / BUILD, suffix=".cpp") as joined:
+        joined.write("\n".join(texts))
+        joined.flush()
+        report = run_tidy(units, [joined.name, "--", *folders, *units[0].flags])
+    return re.sub(rf"{re.escape(joined.name)}:(\d+)", lambda place: places[int(place[1]) - 1], report)
+
+
+def check_batch(units: list[Unit]) -> list[str]:
+    if len(units) < 2:
+        return check_singly(units)
+    report = check_joined(units)
+    if not report:
+        return []
+    # Joining may be the cause, as where two files use one name.
+    blamed = [unit for unit in units if re.search(rf"^{re.escape(str(unit.file))}:\S* error: ", report, re.MULTILINE)]
+    if not blamed:
+        return check_singly(units)
+    return check_singly(blamed) + check_batch([unit for unit in units if unit not in blamed])
 
 
 def make_batches(units: list[Unit]) -> list[list[Unit]]:
@@ -125,7 +151,7 @@ def make_batches(units: list[Unit]) -> list[list[Unit]]:
 def read_flags(root: Path, build: str) -> dict[Path, list[str]]:
     listing = root / build / "compile_commands.json"
     database = json.loads(listing.read_text(encoding="utf-8")) if listing.is_file() else []
-    commands = {Path(entry["file"]): shlex.split(entry["command"]) for entry in database}
+    commands = {Path(entry["file"]): shlex.split(PRECOMPILED.sub("", entry["command"])) for entry in database}
     return {file: command[1:command.index("-o")] for file, command in commands.items() if file.suffix == ".cpp"}
 
 

@@ -17,7 +17,11 @@ add_library(marshlight_vulkan_validation OBJECT support/vulkan_validation.cpp)
 
 add_library(marshlight_test_build_folder STATIC support/build_folder.cpp)
 target_include_directories(marshlight_test_build_folder INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(marshlight_test_build_folder PRIVATE MARSHLIGHT_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+set_property(SOURCE support/build_folder.cpp PROPERTY COMPILE_DEFINITIONS MARSHLIGHT_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+# It also holds the precompiled headers of all tests.
+target_link_libraries(marshlight_test_build_folder PRIVATE Marshlight::Marshlight marshlight_internal GTest::gtest)
+target_compile_options(marshlight_test_build_folder PRIVATE ${MARSHLIGHT_TEST_OPTIONS})
+marshlight_precompile_headers(marshlight_test_build_folder filesystem gtest/gtest.h random)
 
 # Makes the program NAME_tests from the sources that follow.
 function(marshlight_add_tests name)
@@ -28,6 +32,7 @@ function(marshlight_add_tests name)
   target_link_libraries(${name}_tests PRIVATE Marshlight::Marshlight marshlight_internal GTest::gtest_main)
   set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${MARSHLIGHT_TEST_OPTIONS})
   target_link_libraries(${name}_tests PRIVATE marshlight_test_build_folder marshlight_vulkan_validation)
+  marshlight_reuse_headers(${name}_tests marshlight_test_build_folder)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300
                        FAIL_REGULAR_EXPRESSION "Validation [EWP][a-zA-Z ]+: |marshlight: error: ")
 endfunction()
