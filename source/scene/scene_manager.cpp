@@ -35,6 +35,10 @@ Ref<BackgroundLoad> SceneManager::addModelInBackground(std::string_view path, Lo
   return getAssets().startAdding(path, std::move(onDone));
 }
 
+void SceneManager::finishLoading() {
+  if (state_->assets) state_->assets->deliver(*getRootNode(), true);
+}
+
 AssetCache& SceneManager::getAssets() {
   if (!state_->assets)
     state_->assets.reset(new AssetCache(state_->driver, state_->files, state_->jobs, state_->logger));
@@ -103,7 +107,7 @@ void SceneManager::advance(double seconds) {
   checkNotNegative("SceneManager::advance: the step", static_cast<float>(seconds));
   UpdateList& updates = state_->contents.getUpdates();
   if (updates.isRunning()) fail("SceneManager::advance: the scene is already being advanced");
-  if (state_->assets) state_->assets->deliver(*getRootNode());
+  if (state_->assets) state_->assets->deliver(*getRootNode(), false);
   state_->time += seconds;
   updates.run(static_cast<float>(seconds));
   state_->contents.correctResponses();

@@ -195,7 +195,7 @@ TEST_F(Loading, BackgroundLoadsEndInOrderAndReportFailures) {
   EXPECT_EQ(texture->getTexture(), assets.loadTexture(folder / "a.png"));
   EXPECT_TRUE(failsWith([&] { texture->getModel(); }, {"getModel", "texture"}));
   EXPECT_TRUE(failsWith([&] { unwatched->getModel(); }, {"other.tri", "no such file"}));
-  runUntilDelivered();
+  scene.finishLoading();
   EXPECT_EQ(ends, (std::vector<std::string>{"failed", "ok"}));
   EXPECT_EQ(log, std::vector{unwatched->getError()});
 

@@ -56,8 +56,8 @@ class AssetCache {
   Ref<BackgroundLoad> start(std::string_view path, bool isModel, LoadCallback onDone);
   Ref<BackgroundLoad> startAdding(std::string_view path, LoadCallback onDone);
   void cancelAdding();
-  /// Hands over the loads that are done. Models that are to join the scene go under `root`.
-  void deliver(Node& root);
+  /// Hands over the loads that are done, or all if it `waits`. Models that are to join the scene go under `root`.
+  void deliver(Node& root, bool waits);
   /// False if there is more to do in a later frame.
   bool uploadSome(BackgroundLoad& load);
 

@@ -61,6 +61,8 @@ class SceneManager {
   Ref<ModelNode> addModel(std::string_view path);
   /// Returns at once. A later `advance` adds the model, if it loads, and then calls `onDone`.
   Ref<BackgroundLoad> addModelInBackground(std::string_view path, LoadCallback onDone = {});
+  /// Waits for all background loads, and does for them what `advance` would.
+  void finishLoading();
   /// Like `addModel`, and then takes on what the file says about light, fog and the active camera.
   Ref<ModelNode> loadScene(std::string_view path);
   /// Writes the scene as a .glb file on the disk. If it throws `Error`, a file that was at `path` is still whole.

@@ -151,24 +151,25 @@ void AssetCache::cancelAdding() {
   }
 }
 
-void AssetCache::deliver(Node& root) {
+void AssetCache::deliver(Node& root, bool waits) {
   state_->store.trimTextures(kSpareTextureBytes);
   state_->uploadDeadline = std::chrono::steady_clock::now() + kUploadTime;
   // Loads that a callback starts wait for a later frame, so that one that retries cannot hang this.
   for (std::size_t left = state_->pending.size(); left > 0 && !state_->pending.empty(); --left) {
     const Ref<BackgroundLoad> load = state_->pending.front();
     const bool isCancelled = load->job_->progress.isCancelled();
-    if (!isCancelled && (!load->isDone() || !uploadSome(*load))) return;
+    if (!isCancelled && !waits && (!load->isDone() || !uploadSome(*load))) return;
     state_->pending.pop_front();
     const LoadCallback onDone = std::exchange(load->onDone_, {});
     if (isCancelled) continue;
 
+    const std::string error = load->getError();
     for (const auto& [level, message] : load->job_->messages) state_->logger.log(level, message);
     if (load->model_ && load->joinsScene_) root.addChild(load->model_);
     if (onDone) {
       onDone(*load);
-    } else if (!load->getError().empty()) {
-      state_->logger.log(LogLevel::Error, load->getError());
+    } else if (!error.empty()) {
+      state_->logger.log(LogLevel::Error, error);
     }
   }
 }
