@@ -1,0 +1,1 @@
+marshlight_add_tests(meshes surfaces_test.cpp)
