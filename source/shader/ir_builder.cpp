@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/fail.h"
+#include "shader/checks.h"
 #include "shader/ir_folding.h"
 #include "shader/limits.h"
 
@@ -86,12 +87,14 @@ std::optional<ValueId> Builder::simplifySelect(ValueId condition, ValueId ifTrue
 
 ValueId Builder::apply(Op op, std::vector<ValueId> operands) {
   spend(1);
+  checkOperands(program_, op, operands);
   if (const auto simpler = simplify(op, operands)) return *simpler;
   const Type type = resultType(op, typeOf(operands.back()));
   return emit({.op = op, .type = type, .operands = std::move(operands)});
 }
 
 ValueId Builder::emit(Instruction instruction) {
+  checkOperands(program_, instruction.op, instruction.operands);
   const Key key{instruction.op, instruction.type, instruction.operands, instruction.index, instruction.detail};
   for (const Scope& scope : scopes_) {
     if (const auto found = scope.available.find(key); found != scope.available.end()) return found->second;
@@ -147,6 +150,16 @@ Builder::Slot Builder::addSlot(Type type) {
   return slots_.size() - 1;
 }
 
+ValueId Builder::read(Slot slot) const {
+  if (slot >= slots_.size()) failAsDamaged("a variable is used after its end");
+  return slots_[slot];
+}
+
+void Builder::write(Slot slot, ValueId value) {
+  if (typeOf(read(slot)) != typeOf(value)) failAsDamaged("a variable is given a value of another type");
+  slots_[slot] = value;
+}
+
 Block Builder::inScope(const Code& code) {
   scopes_.emplace_back();
   code();
@@ -170,6 +183,7 @@ ValueId Builder::addVariable(ValueId region, ValueId first, ValueId second, bool
 }
 
 void Builder::branch(ValueId condition, const Code& whenTrue, const Code& whenFalse) {
+  checkOperands(program_, Op::If, {&condition, 1});
   if (const auto known = knownBits(condition)) {
     (*known != 0 ? whenTrue : whenFalse)();
     return;
@@ -205,7 +219,7 @@ bool Builder::tryLoop(Slot stop, const Code& body, Carried& carriedVaries) {
   const std::vector<ValueId> initial = slots_;
   const ValueId region = program_.add({.op = Op::Loop});
   for (auto& [slot, varying] : carriedVaries) {
-    varying |= varies(initial[slot]);
+    varying |= varies(read(slot));
     slots_[slot] = addVariable(region, initial[slot], initial[slot], varying);
   }
   const std::vector<ValueId> atTop = slots_;

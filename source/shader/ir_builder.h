@@ -11,7 +11,8 @@
 namespace marsh::shader {
 
 /// Builds a Program from code with mutable variables and structured control flow. Variables are scalar slots; the
-/// builder tracks the value in each, and merges them where paths meet.
+/// builder tracks the value in each, and merges them where paths meet. It throws Error for an operation or a write
+/// whose types do not fit.
 class Builder {
  public:
   using Slot = std::size_t;
@@ -44,8 +45,8 @@ class Builder {
   Slot addSlot(Type type);
   [[nodiscard]] Slot slotCount() const { return slots_.size(); }
   void dropSlotsFrom(Slot first) { slots_.resize(first); }
-  [[nodiscard]] ValueId read(Slot slot) const { return slots_[slot]; }
-  void write(Slot slot, ValueId value) { slots_[slot] = value; }
+  [[nodiscard]] ValueId read(Slot slot) const;
+  void write(Slot slot, ValueId value);
 
   void branch(ValueId condition, const Code& whenTrue, const Code& whenFalse);
   /// Repeats `body` until it leaves the slot `stop` true. `body` is called several times, to learn which slots change

@@ -50,6 +50,7 @@ const std::map<std::uint32_t, Op>& componentwiseInstructions() {
 }
 
 Value derivative(const Value& value, SamplePoint towards) {
+  value.builder().spend(value.size());
   Scalars result = value.scalars();
   for (ValueId& scalar : result) {
     scalar = value.builder().emit(

@@ -32,6 +32,15 @@ Expressions::Expressions(const SpirvModule& module, Builder& builder, Memory& me
   }
 }
 
+void Expressions::define(SpirvId id, Scalars value, Frame& frame) const {
+  builder_.spend(value.size() / kScalarsPerStep);
+  const auto hasType = [this](ValueId scalar, Type type) { return builder_.typeOf(scalar) == type; };
+  if (!std::ranges::equal(value, module_.scalarTypes(module_.typeOf(id)), hasType)) {
+    failAsDamaged(fmt::format("%{} is not of the type that it declares", id));
+  }
+  if (!value.empty()) frame.values[id] = std::move(value);
+}
+
 const Scalars& Expressions::valueOf(SpirvId id, const Frame& frame) const {
   const Scalars& scalars = find(id, frame.values, globals_.values);
   builder_.spend(scalars.size() / kScalarsPerStep);
@@ -39,10 +48,12 @@ const Scalars& Expressions::valueOf(SpirvId id, const Frame& frame) const {
 }
 
 const Pointer& Expressions::pointerOf(SpirvId id, const Frame& frame) const {
-  return find(id, frame.pointers, globals_.pointers);
+  const Pointer& pointer = find(id, frame.pointers, globals_.pointers);
+  builder_.spend(pointer.choices.size() / kScalarsPerStep);
+  return pointer;
 }
 
-std::vector<Value> Expressions::valuesOf(std::span<const SpirvId> ids, const Frame& frame) const {
+std::vector<Value> Expressions::valuesOf(Words ids, const Frame& frame) const {
   std::vector<Value> values;
   values.reserve(ids.size());
   for (const SpirvId id : ids) values.emplace_back(builder_, valueOf(id, frame));
@@ -50,18 +61,18 @@ std::vector<Value> Expressions::valuesOf(std::span<const SpirvId> ids, const Fra
 }
 
 void Expressions::execute(const SpirvInstruction& instruction, Frame& frame) {
-  const std::span<const std::uint32_t> operands = instruction.operands;
+  const Words operands = instruction.operands;
   if (instruction.op == spv::OpVariable) {
     declare(instruction, frame);
   } else if (instruction.op == spv::OpAccessChain) {
     Pointer pointer = pointerOf(operands[0], frame);
-    for (const SpirvId index : operands.subspan(1))
-      pointer = memory_.part(std::move(pointer), valueOf(index, frame)[0]);
+    for (const SpirvId index : operands.after(1)) pointer = memory_.part(std::move(pointer), valueOf(index, frame)[0]);
+    builder_.spend(pointer.choices.size() / kScalarsPerStep);
     frame.pointers[instruction.result] = std::move(pointer);
   } else if (instruction.op == spv::OpStore) {
     memory_.store(pointerOf(operands[0], frame), valueOf(operands[1], frame));
   } else {
-    frame.values[instruction.result] = evaluate(instruction, frame);
+    define(instruction.result, evaluate(instruction, frame), frame);
   }
 }
 
@@ -78,10 +89,11 @@ void Expressions::declare(const SpirvInstruction& variable, Frame& frame) {
 }
 
 Scalars Expressions::evaluate(const SpirvInstruction& instruction, const Frame& frame) {
-  const std::span<const std::uint32_t> operands = instruction.operands;
+  const Words operands = instruction.operands;
   switch (instruction.op) {
     case spv::OpConstant:
-      return {builder_.constant(module_.scalarTypes(instruction.type)[0], operands[0])};
+      return {builder_.constant(module_.global(instruction.type).op == spv::OpTypeFloat ? Type::Float : Type::Int,
+                                operands[0])};
     case spv::OpConstantTrue:
     case spv::OpConstantFalse:
       return {builder_.truth(instruction.op == spv::OpConstantTrue)};
@@ -102,17 +114,17 @@ Scalars Expressions::evaluate(const SpirvInstruction& instruction, const Frame& 
     case spv::OpImageSampleExplicitLod:
     case spv::OpImageFetch:
     case spv::OpImageQuerySizeLod: {
-      std::vector<SpirvId> ids = instruction.operands;
+      std::vector<SpirvId> ids(operands.begin(), operands.end());
       if (ids.size() > 2) ids.erase(ids.begin() + 2);
-      return lowerTextureRead(instruction.op, valuesOf(ids, frame)).scalars();
+      return lowerTextureRead(instruction.op, valuesOf(Words(ids), frame)).scalars();
     }
     case spv::OpImageSampleDrefImplicitLod:
     case spv::OpImageSampleDrefExplicitLod:
       return lowerTextureRead(instruction.op, valuesOf(operands.first(3), frame)).scalars();
     case spv::OpExtInst:
-      return callLibrary(operands[1], operands.subspan(2), frame);
+      return callLibrary(operands[1], operands.after(2), frame);
     case spv::OpSpecConstantOp:
-      return compute(operands[0], instruction.type, operands.subspan(1), frame);
+      return compute(operands[0], instruction.type, operands.after(1), frame);
     default:
       return compute(instruction.op, instruction.type, operands, frame);
   }
@@ -124,32 +136,34 @@ ValueId Expressions::readFeature(SpirvId constant) {
   return builder_.emit({.op = Op::Feature, .type = Type::Bool, .index = bit});
 }
 
-std::uint32_t Expressions::offsetOf(SpirvId composite, std::span<const std::uint32_t> path) const {
+std::uint32_t Expressions::offsetOf(SpirvId composite, Words path, std::size_t count) const {
   std::uint32_t offset = 0;
   SpirvId type = module_.typeOf(composite);
   for (const std::uint32_t part : path) {
     offset += module_.scalarOffset(type, part);
     type = module_.partType(type, part);
   }
+  if (module_.scalarCount(type) != count) failAsDamaged("a part of a composite has the wrong size");
   return offset;
 }
 
-Scalars Expressions::compute(std::uint32_t opcode, SpirvId type, std::span<const std::uint32_t> operands,
-                             const Frame& frame) {
+Scalars Expressions::compute(std::uint32_t opcode, SpirvId type, Words operands, const Frame& frame) {
   if (type == 0) fail("SPIR-V opcode {} is not supported", opcode);
   if (opcode == spv::OpCompositeExtract) {
-    const auto first = valueOf(operands[0], frame).begin() + offsetOf(operands[0], operands.subspan(1));
+    const auto first =
+        valueOf(operands[0], frame).begin() + offsetOf(operands[0], operands.after(1), module_.scalarCount(type));
     return {first, first + module_.scalarCount(type)};
   }
   if (opcode == spv::OpCompositeInsert) {
     Scalars result = valueOf(operands[1], frame);
-    std::ranges::copy(valueOf(operands[0], frame), result.begin() + offsetOf(operands[1], operands.subspan(2)));
+    const Scalars& part = valueOf(operands[0], frame);
+    std::ranges::copy(part, result.begin() + offsetOf(operands[1], operands.after(2), part.size()));
     return result;
   }
   if (opcode == spv::OpVectorShuffle) {
     const Value both = Value::join(valuesOf(operands.first(2), frame));
     Scalars result;
-    for (const std::uint32_t component : operands.subspan(2)) result.push_back(both.scalars().at(component));
+    for (const std::uint32_t component : operands.after(2)) result.push_back(both[component].scalars()[0]);
     return result;
   }
   const std::uint32_t parts = module_.partCount(type);
@@ -157,7 +171,7 @@ Scalars Expressions::compute(std::uint32_t opcode, SpirvId type, std::span<const
   return lowerArithmetic(opcode, valuesOf(operands, frame), {isFloat, parts}).scalars();
 }
 
-Scalars Expressions::callLibrary(std::uint32_t function, std::span<const SpirvId> arguments, const Frame& frame) {
+Scalars Expressions::callLibrary(std::uint32_t function, Words arguments, const Frame& frame) {
   if (function != GLSLstd450Modf) return lowerLibraryCall(function, valuesOf(arguments, frame)).scalars();
   const Value both = lowerLibraryCall(GLSLstd450ModfStruct, valuesOf(arguments.first(1), frame));
   memory_.store(pointerOf(arguments[1], frame), both.part(1, both.size() / 2).scalars());

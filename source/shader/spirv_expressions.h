@@ -24,18 +24,22 @@ class Expressions {
 
   void execute(const SpirvInstruction& instruction, Frame& frame);
 
+  /// Gives `id` its value, which must have the type that `id` declares.
+  void define(SpirvId id, Scalars value, Frame& frame) const;
+
+  /// At least one scalar.
   [[nodiscard]] const Scalars& valueOf(SpirvId id, const Frame& frame) const;
   [[nodiscard]] const Pointer& pointerOf(SpirvId id, const Frame& frame) const;
 
  private:
   void declare(const SpirvInstruction& variable, Frame& frame);
   Scalars evaluate(const SpirvInstruction& instruction, const Frame& frame);
-  Scalars compute(std::uint32_t opcode, SpirvId type, std::span<const std::uint32_t> operands, const Frame& frame);
-  Scalars callLibrary(std::uint32_t function, std::span<const SpirvId> arguments, const Frame& frame);
+  Scalars compute(std::uint32_t opcode, SpirvId type, Words operands, const Frame& frame);
+  Scalars callLibrary(std::uint32_t function, Words arguments, const Frame& frame);
   ValueId readFeature(SpirvId constant);
-  [[nodiscard]] std::vector<Value> valuesOf(std::span<const SpirvId> ids, const Frame& frame) const;
-  /// How many scalars of `composite` come before the part that `path` leads to.
-  [[nodiscard]] std::uint32_t offsetOf(SpirvId composite, std::span<const std::uint32_t> path) const;
+  [[nodiscard]] std::vector<Value> valuesOf(Words ids, const Frame& frame) const;
+  /// How many scalars of `composite` come before the part that `path` leads to, which must have `count` of them.
+  [[nodiscard]] std::uint32_t offsetOf(SpirvId composite, Words path, std::size_t count) const;
 
   const SpirvModule& module_;
   Builder& builder_;

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/fail.h"
+#include "shader/checks.h"
 #include "shader/matrices.h"
 #include "shader/spirv_arithmetic.h"
 #include "shader/transcendentals.h"
@@ -46,6 +47,7 @@ Value complement(const Value& x) {
 }  // namespace
 
 Value lowerLibraryCall(std::uint32_t function, std::span<const Value> operands) {
+  if (operands.empty()) failAsDamaged("a built-in function has no arguments");
   const Value& x = operands.front();
   const Value& y = operands[operands.size() > 1 ? 1 : 0];
   const Value& z = operands.back();

@@ -12,6 +12,9 @@
 namespace marsh::shader {
 namespace {
 
+/// Reading so many operands takes about as long as adding an instruction.
+constexpr std::size_t kOperandsPerStep = 8;
+
 /// The blocks at which a run of code ends.
 struct Ends {
   SpirvId merge = 0;
@@ -51,19 +54,30 @@ class Lowering {
     --depth_;
   }
 
-  Scalars call(SpirvId callee, std::span<const SpirvId> arguments, const Frame& caller) {
+  void begin(const SpirvInstruction& instruction) {
+    current_ = &instruction;
+    builder_.spend(1 + instruction.operands.size() / kOperandsPerStep);
+  }
+
+  Scalars call(SpirvId callee, Words arguments, const Frame& caller) {
     const Builder::Slot firstLocal = builder_.slotCount();
     Frame frame{.function = &module_.function(callee)};
+    if (arguments.size() != frame.function->parameters.size())
+      failAsDamaged("a call has the wrong number of arguments");
     for (std::size_t index = 0; index < arguments.size(); ++index) {
-      const SpirvId parameter = frame.function->parameters.at(index);
+      const SpirvId parameter = frame.function->parameters[index];
       if (module_.global(module_.typeOf(parameter)).op == spv::OpTypePointer) {
         frame.pointers[parameter] = expressions_.pointerOf(arguments[index], caller);
       } else {
-        frame.values[parameter] = expressions_.valueOf(arguments[index], caller);
+        expressions_.define(parameter, expressions_.valueOf(arguments[index], caller), frame);
       }
     }
     frame.result = memory_.allocate(frame.function->returnType);
     for (const SpirvId phi : frame.function->phis) frame.pointers[phi] = memory_.allocate(module_.typeOf(phi));
+    for (const SpirvInstruction& variable : frame.function->variables) {
+      begin(variable);
+      expressions_.execute(variable, frame);
+    }
     runFrom(frame.function->entry, {}, frame);
 
     const bool returnsValue = module_.global(frame.function->returnType).op != spv::OpTypeVoid;
@@ -93,8 +107,10 @@ class Lowering {
 
   /// Returns whether the run goes on at `target`.
   bool jump(SpirvId from, SpirvId target, const Ends& ends, Frame& frame) {
-    for (const SpirvInstruction& phi : frame.function->blocks.at(target)) {
-      for (std::size_t pair = 0; phi.op == spv::OpPhi && pair < phi.operands.size(); pair += 2) {
+    for (const SpirvInstruction& phi : frame.function->block(target)) {
+      if (phi.op != spv::OpPhi) break;
+      builder_.spend(1 + phi.operands.size() / kOperandsPerStep);
+      for (std::size_t pair = 0; pair < phi.operands.size(); pair += 2) {
         if (phi.operands[pair + 1] != from) continue;
         memory_.store(frame.pointers.at(phi.result), expressions_.valueOf(phi.operands[pair], frame));
       }
@@ -114,7 +130,7 @@ class Lowering {
 
   void runFrom(SpirvId label, const Ends& ends, Frame& frame) {
     while (label != 0) {
-      const std::vector<SpirvInstruction>& block = frame.function->blocks.at(label);
+      const std::vector<SpirvInstruction>& block = frame.function->block(label);
       const SpirvInstruction& construct = block[block.size() > 1 ? block.size() - 2 : 0];
       if (construct.op != spv::OpLoopMerge && construct.op != spv::OpSelectionMerge) {
         label = runBlock(label, ends, frame);
@@ -152,7 +168,7 @@ class Lowering {
     write(exited_, read(returned_));
   }
 
-  void runSwitch(SpirvId header, std::span<const std::uint32_t> operands, const Ends& ends, Frame& frame) {
+  void runSwitch(SpirvId header, Words operands, const Ends& ends, Frame& frame) {
     const Value selector(builder_, expressions_.valueOf(operands[0], frame));
     const Value never(builder_, {builder_.truth(false)});
     // glslang numbers the labels in the order of the source, which is the order in which cases fall through.
@@ -186,10 +202,9 @@ class Lowering {
 
   /// Returns the block at which the run goes on, or 0.
   SpirvId runBlock(SpirvId label, const Ends& ends, Frame& frame) {
-    for (const SpirvInstruction& instruction : frame.function->blocks.at(label)) {
-      current_ = &instruction;
-      builder_.spend(1);
-      const std::span<const std::uint32_t> operands = instruction.operands;
+    for (const SpirvInstruction& instruction : frame.function->block(label)) {
+      begin(instruction);
+      const Words operands = instruction.operands;
       const auto follow = [&](SpirvId target) {
         if (jump(label, target, ends, frame)) nest([&] { runFrom(target, ends, frame); });
       };
@@ -220,7 +235,7 @@ class Lowering {
           break;
         case spv::OpFunctionCall:
           calls_.push_back(instruction.result);
-          nest([&] { frame.values[instruction.result] = call(operands[0], operands.subspan(1), frame); });
+          nest([&] { expressions_.define(instruction.result, call(operands[0], operands.after(1), frame), frame); });
           calls_.pop_back();
           break;
         default:
@@ -259,6 +274,7 @@ Program lowerSpirv(const SpirvModule& module, Slice slice, std::optional<std::ui
     fail("the shader is too large: with its calls inlined it has {} operations, and the limit is {}", count,
          kMaxInstructions);
   }
+  checkScopes(program);
   resolveDerivatives(program);
   removeDeadCode(program);
   return program;

@@ -8,7 +8,7 @@
 namespace marsh::shader {
 
 Pointer Memory::allocate(SpirvId type) {
-  builder_.spend(module_.scalarCount(type));
+  builder_.spend(std::max(module_.scalarCount(type), 1u));
   Pointer pointer{.type = type, .offset = static_cast<std::uint32_t>(builder_.slotCount())};
   for (const Type scalar : module_.scalarTypes(type)) builder_.addSlot(scalar);
   return pointer;
@@ -88,6 +88,7 @@ Pointer Memory::part(Pointer whole, ValueId index) {
     whole.type = module_.partType(type, *known);
     return whole;
   }
+  if (module_.global(type).op == spv::OpTypeStruct) failAsDamaged("the index of a member is not a constant");
   whole.type = module_.partType(type, 0);
   Value computed = isUniform ? clamped * static_cast<std::int32_t>(byteOffset(type, 1)) : clamped;
   if (whole.computed) {
@@ -108,6 +109,7 @@ Pointer Memory::part(Pointer whole, ValueId index) {
 
 Scalars Memory::load(const Pointer& pointer) {
   if (pointer.kind == Pointer::Kind::Texture) return {builder_.constant(Type::Int, pointer.binding)};
+  if (module_.scalarCount(pointer.type) == 0) failAsDamaged("void is loaded");
   const std::uint32_t parts = module_.partCount(pointer.type);
   if (parts == 0) return {loadScalar(pointer)};
   Scalars values;
@@ -125,7 +127,7 @@ Scalars Memory::load(const Pointer& pointer) {
 }
 
 ValueId Memory::loadScalar(const Pointer& pointer) {
-  const Type type = module_.scalarTypes(pointer.type).at(0);
+  const Type type = module_.scalarTypes(pointer.type)[0];
   if (pointer.kind == Pointer::Kind::Uniform) {
     return builder_.emit({.op = Op::Uniform,
                           .type = type,
@@ -145,6 +147,8 @@ ValueId Memory::loadScalar(const Pointer& pointer) {
 }
 
 void Memory::store(const Pointer& pointer, const Scalars& values) {
+  if (pointer.kind != Pointer::Kind::Slots) failAsDamaged("an input or a uniform is written");
+  if (values.size() != module_.scalarCount(pointer.type)) failAsDamaged("a variable is given a value of another size");
   const auto storeIf = [&](ValueId isChosen, Builder::Slot slot) {
     for (const ValueId value : values) {
       builder_.write(slot,

@@ -2,6 +2,7 @@
 #include "shader/spirv_module.h"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "core/fail.h"
@@ -11,6 +12,15 @@ namespace marsh::shader {
 namespace {
 
 constexpr std::size_t kHeaderWords = 5;
+/// Over all the types of a module: a thousand of the largest.
+constexpr std::size_t kMaxLaidOutScalars = 1024 * kMaxVariableScalars;
+
+template <class Map>
+const auto& lookUpId(const Map& map, SpirvId id, std::string_view kind) {
+  const auto found = map.find(id);
+  if (found == map.end()) failAsDamaged(fmt::format("%{} is not {}", id, kind));
+  return found->second;
+}
 
 /// Takes the first instruction off `words`.
 SpirvInstruction takeInstruction(std::span<const std::uint32_t>& words) {
@@ -24,104 +34,168 @@ SpirvInstruction takeInstruction(std::span<const std::uint32_t>& words) {
   if (length > words.size() || length < next + (hasResult ? 1 : 0) + (hasType ? 1 : 0)) fail("the SPIR-V is cut short");
   if (hasType) instruction.type = words[next++];
   if (hasResult) instruction.result = words[next++];
-  const auto operands = words.subspan(next, length - next);
-  instruction.operands.assign(operands.begin(), operands.end());
+  if ((hasType && instruction.type == 0) || (hasResult && instruction.result == 0)) failAsDamaged("an id is 0");
+  instruction.operands = Words(words.subspan(next, length - next));
   words = words.subspan(length);
   return instruction;
 }
 
-std::string readString(std::span<const std::uint32_t> words) {
-  const std::string_view padded(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+std::string readString(Words words) {
+  const std::string_view padded(reinterpret_cast<const char*>(words.begin()), words.size() * sizeof(std::uint32_t));
   return std::string(padded.substr(0, padded.find('\0')));
 }
 
 }  // namespace
 
-SpirvModule::SpirvModule(std::span<const std::uint32_t> words) {
+const std::vector<SpirvInstruction>& SpirvFunction::block(SpirvId label) const {
+  return lookUpId(blocks, label, "a block of this function");
+}
+
+SpirvModule::SpirvModule(std::span<const std::uint32_t> words) : words_(words.begin(), words.end()) {
   if (words.size() < kHeaderWords || words[0] != spv::MagicNumber) fail("not SPIR-V");
   SpirvFunction* function = nullptr;
   SpirvId label = 0;
   SpirvId file = 0;
   std::uint32_t line = 0;
-  for (words = words.subspan(kHeaderWords); !words.empty();) {
+  std::unordered_set<SpirvId> defined;
+  for (words = std::span(words_).subspan(kHeaderWords); !words.empty();) {
     SpirvInstruction instruction = takeInstruction(words);
     instruction.file = file;
     instruction.line = line;
+    if (instruction.result != 0 && !defined.insert(instruction.result).second) failAsDamaged("an id is defined twice");
     if (instruction.type != 0) types_[instruction.result] = instruction.type;
     if (instruction.op == spv::OpLine) {
-      file = instruction.operands.at(0);
-      line = instruction.operands.at(1);
+      file = instruction.operands[0];
+      line = instruction.operands[1];
     } else if (instruction.op == spv::OpNoLine) {
       line = 0;
     } else if (instruction.op == spv::OpFunction) {
       function = &functions_[instruction.result];
       function->returnType = instruction.type;
     } else if (function == nullptr) {
-      addGlobal(std::move(instruction));
+      addGlobal(instruction);
     } else if (instruction.op == spv::OpFunctionParameter) {
       function->parameters.push_back(instruction.result);
     } else if (instruction.op == spv::OpLabel) {
       label = instruction.result;
       if (function->entry == 0) function->entry = label;
     } else if (instruction.op != spv::OpFunctionEnd) {
-      addToBlock(*function, label, std::move(instruction));
+      addToBlock(*function, label, instruction);
     }
   }
   if (!functions_.contains(entryPoint_)) fail("the SPIR-V has no main()");
 }
 
-void SpirvModule::addToBlock(SpirvFunction& function, SpirvId label, SpirvInstruction instruction) const {
-  const std::vector<std::uint32_t>& operands = instruction.operands;
+void SpirvModule::addToBlock(SpirvFunction& function, SpirvId label, const SpirvInstruction& instruction) const {
+  const Words operands = instruction.operands;
+  if (instruction.op == spv::OpVariable) {
+    if (operands[0] != spv::StorageClassFunction) failAsDamaged("a function declares a global variable");
+    function.variables.push_back(instruction);
+    return;
+  }
   if (instruction.op == spv::OpPhi) function.phis.push_back(instruction.result);
   if (instruction.op == spv::OpStore && isGlobal(operands[1]) && global(operands[1]).op == spv::OpConstantComposite) {
     function.assignedConstants.emplace(operands[0], operands[1]);
   }
-  function.blocks[label].push_back(std::move(instruction));
+  function.blocks[label].push_back(instruction);
 }
 
-void SpirvModule::addGlobal(SpirvInstruction instruction) {
-  const std::vector<std::uint32_t>& operands = instruction.operands;
+void SpirvModule::addGlobal(const SpirvInstruction& instruction) {
+  const Words operands = instruction.operands;
   switch (instruction.op) {
     case spv::OpEntryPoint:
       isFragmentStage_ = operands[0] == spv::ExecutionModelFragment;
       entryPoint_ = operands[1];
       break;
     case spv::OpName:
-      names_[operands[0]] = readString(std::span(operands).subspan(1));
+      names_[operands[0]] = readString(operands.after(1));
       break;
     case spv::OpString:
     case spv::OpExtInstImport:
       names_[instruction.result] = readString(operands);
       break;
     case spv::OpDecorate:
-      decorations_[{operands[0], operands[1], kWhole}] = operands.back();
+      decorations_[{operands[0], operands[1], kWhole}] = operands[operands.size() - 1];
       break;
     case spv::OpMemberDecorate:
-      decorations_[{operands[0], operands[2], operands[1]}] = operands.back();
+      decorations_[{operands[0], operands[2], operands[1]}] = operands[operands.size() - 1];
       break;
     default:
       if (instruction.result == 0) break;
       globalIndices_[instruction.result] = globals_.size();
-      globals_.push_back(std::move(instruction));
-      if (const SpirvInstruction& added = globals_.back(); added.type == 0)
-        scalarCounts_[added.result] = countScalars(added);
+      globals_.push_back(instruction);
+      if (instruction.type == 0) addType(instruction);
   }
 }
 
-std::uint32_t SpirvModule::countScalars(const SpirvInstruction& type) const {
-  if (type.op == spv::OpTypeBool || type.op == spv::OpTypeInt || type.op == spv::OpTypeFloat) return 1;
-  std::uint64_t count = 0;
-  if (type.op == spv::OpTypeStruct) {
-    for (const SpirvId member : type.operands) count += scalarCount(member);
-  } else if (const std::uint64_t parts = partCount(type.result); parts != 0) {
-    count = parts * scalarCount(type.operands[0]);
+void SpirvModule::addType(const SpirvInstruction& type) {
+  Layout layout;
+  switch (type.op) {
+    case spv::OpTypeVoid:
+      break;
+    case spv::OpTypeBool:
+      layout.scalars = {Type::Bool};
+      break;
+    case spv::OpTypeFloat:
+      layout.scalars = {Type::Float};
+      break;
+    case spv::OpTypeVector:
+    case spv::OpTypeMatrix:
+    case spv::OpTypeArray:
+    case spv::OpTypeStruct:
+      layout = layOutParts(type);
+      break;
+    default:
+      layout.scalars = {Type::Int};
   }
-  return static_cast<std::uint32_t>(std::min<std::uint64_t>(count, kMaxVariableScalars + 1));
+  if (layout.depth > kMaxNesting) fail("types are nested more than {} deep", kMaxNesting);
+  laidOutScalars_ += layout.scalars.size();
+  if (laidOutScalars_ > kMaxLaidOutScalars) fail("the shader's types hold more than {} numbers", kMaxLaidOutScalars);
+  layouts_[type.result] = std::move(layout);
+}
+
+// The parts must be laid out already, so no type can hold itself.
+SpirvModule::Layout SpirvModule::layOutParts(const SpirvInstruction& type) const {
+  const std::uint32_t parts = partCount(type.result);
+  Layout layout;
+  for (std::uint32_t part = 0; part < parts && layout.scalars.size() <= kMaxVariableScalars; ++part) {
+    const Layout& inner = layoutOf(partType(type.result, part));
+    if (inner.scalars.empty()) failAsDamaged("a type holds void");
+    if (type.op == spv::OpTypeStruct) layout.offsets.push_back(static_cast<std::uint32_t>(layout.scalars.size()));
+    layout.scalars.insert(layout.scalars.end(), inner.scalars.begin(), inner.scalars.end());
+    layout.depth = std::max(layout.depth, inner.depth + 1);
+  }
+  layout.scalars.resize(std::min(layout.scalars.size(), kMaxVariableScalars + 1));
+  const bool isAnySize = type.op == spv::OpTypeArray || type.op == spv::OpTypeStruct;
+  const bool fits = isAnySize ? parts > 0 : parts <= 4 && layout.depth == (type.op == spv::OpTypeVector ? 1 : 2);
+  if (!fits) failAsDamaged("a type has the wrong number or kind of parts");
+  return layout;
+}
+
+const SpirvModule::Layout& SpirvModule::layoutOf(SpirvId type) const {
+  return lookUpId(layouts_, type, "a type");
+}
+
+const SpirvInstruction& SpirvModule::global(SpirvId id) const {
+  return globals_[lookUpId(globalIndices_, id, "a type, a constant or a global variable")];
+}
+
+const SpirvFunction& SpirvModule::function(SpirvId id) const {
+  return lookUpId(functions_, id, "a function");
+}
+
+SpirvId SpirvModule::typeOf(SpirvId id) const {
+  return lookUpId(types_, id, "a value");
+}
+
+SpirvId SpirvModule::pointee(SpirvId pointerType) const {
+  const SpirvInstruction& definition = global(pointerType);
+  if (definition.op != spv::OpTypePointer) failAsDamaged("a value is used as a pointer");
+  return definition.operands[1];
 }
 
 std::uint32_t SpirvModule::scalarCount(SpirvId type) const {
-  const auto found = scalarCounts_.find(type);
-  return found == scalarCounts_.end() ? 0 : found->second;
+  return static_cast<std::uint32_t>(scalarTypes(type).size());
 }
 
 std::string SpirvModule::placeOf(const SpirvInstruction& instruction) const {
@@ -160,28 +234,15 @@ std::uint32_t SpirvModule::partCount(SpirvId type) const {
 }
 
 SpirvId SpirvModule::partType(SpirvId type, std::uint32_t part) const {
+  if (part >= partCount(type)) failAsDamaged("an index is out of range");
   const SpirvInstruction& definition = global(type);
   return definition.operands[definition.op == spv::OpTypeStruct ? part : 0];
 }
 
-std::vector<Type> SpirvModule::scalarTypes(SpirvId type) const {
-  const SpirvInstruction& definition = global(type);
-  if (definition.op == spv::OpTypeBool) return {Type::Bool};
-  if (definition.op == spv::OpTypeFloat) return {Type::Float};
-  if (definition.op == spv::OpTypeInt) return {Type::Int};
-  std::vector<Type> scalars;
-  for (std::uint32_t part = 0; part < partCount(type); ++part) {
-    const std::vector<Type> inner = scalarTypes(partType(type, part));
-    scalars.insert(scalars.end(), inner.begin(), inner.end());
-  }
-  return scalars;
-}
-
 std::uint32_t SpirvModule::scalarOffset(SpirvId type, std::uint32_t part) const {
-  if (global(type).op != spv::OpTypeStruct) return part * scalarCount(partType(type, 0));
-  std::uint32_t offset = 0;
-  for (std::uint32_t earlier = 0; earlier < part; ++earlier) offset += scalarCount(partType(type, earlier));
-  return offset;
+  const std::uint32_t size = scalarCount(partType(type, part));
+  const std::vector<std::uint32_t>& offsets = layoutOf(type).offsets;
+  return part < offsets.size() ? offsets[part] : part * size;
 }
 
 bool SpirvModule::isLoaded(SpirvId variable) const {

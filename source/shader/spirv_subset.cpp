@@ -164,9 +164,14 @@ class SubsetChecker {
 
   [[nodiscard]] Fault checkInterface(const SpirvInstruction& variable, SpirvId type) const {
     const SpirvId id = variable.result;
-    if (isPerVertex(type)) return "";
+    const bool isInput = variable.operands[0] == spv::StorageClassInput;
+    if (isPerVertex(type) && !isInput && !module_.isFragmentStage()) {
+      const std::vector<Type>& scalars = module_.scalarTypes(type);
+      if (std::ranges::all_of(scalars, [](Type scalar) { return scalar == Type::Float; })) return "";
+    }
     if (const auto builtIn = module_.findDecoration(id, spv::DecorationBuiltIn)) {
-      return builtIn == spv::BuiltInFrontFacing ? "" : module_.nameOf(id);
+      const bool isFlag = isInput && module_.isFragmentStage() && module_.global(type).op == spv::OpTypeBool;
+      return builtIn == spv::BuiltInFrontFacing && isFlag ? "" : module_.nameOf(id);
     }
     for (const auto& [decoration, word] : kRefusedQualifiers) {
       if (module_.findDecoration(id, decoration)) return fmt::format("'{}' on '{}'", word, module_.nameOf(id));
@@ -175,7 +180,7 @@ class SubsetChecker {
     if (module_.global(scalar).op != spv::OpTypeFloat) {
       return fmt::format("the input or output '{}', which is not a float or a vec,", module_.nameOf(id));
     }
-    const bool isAttribute = variable.operands[0] == spv::StorageClassInput && !module_.isFragmentStage();
+    const bool isAttribute = isInput && !module_.isFragmentStage();
     const std::uint32_t locations = isAttribute ? kInputLocations : kVaryingLocations;
     if (module_.decoration(id, spv::DecorationLocation) < locations) return "";
     return fmt::format("'{}', at a location of {} or more,", module_.nameOf(id), locations);
@@ -187,7 +192,7 @@ class SubsetChecker {
     Fault wrongType = fmt::format("the type of '{}', which is not sampler2D,", name);
     if (type.op != spv::OpTypeSampledImage) return wrongType;
     // The type of a texel, the dimensions, and whether it has depths, layers and samples.
-    const std::vector<std::uint32_t>& image = module_.global(type.operands[0]).operands;
+    const Words image = module_.global(type.operands[0]).operands;
     const bool isData = image[1] == spv::DimBuffer;
     if (module_.global(image[0]).op != spv::OpTypeFloat || (image[1] != spv::Dim2D && !isData) || image[3] != 0 ||
         image[4] != 0) {
@@ -200,10 +205,8 @@ class SubsetChecker {
   }
 
   [[nodiscard]] Fault check(const SpirvInstruction& instruction) const {
-    // A local variable, too, is reported where it is used.
-    if (instruction.op == spv::OpVariable) return "";
     if (faults_.contains(instruction.type)) return faultOf(instruction.type);
-    const std::vector<std::uint32_t>& operands = instruction.operands;
+    const Words operands = instruction.operands;
     switch (instruction.op) {
       case spv::OpLoad:
       case spv::OpStore:
@@ -229,9 +232,9 @@ class SubsetChecker {
   }
 
   [[nodiscard]] Fault checkAccess(const SpirvInstruction& access) const {
-    const std::vector<std::uint32_t>& operands = access.operands;
+    const Words operands = access.operands;
     if (access.op == spv::OpFunctionCall) {
-      const auto faulty = std::ranges::find_if(operands, [this](SpirvId id) { return faults_.contains(id); });
+      const auto* const faulty = std::ranges::find_if(operands, [this](SpirvId id) { return faults_.contains(id); });
       return faulty == operands.end() ? "" : faultOf(*faulty);
     }
     const SpirvId pointerType = module_.typeOf(operands[0]);

@@ -3,7 +3,20 @@
 #include <algorithm>
 #include <bit>
 
+#include "shader/checks.h"
+
 namespace marsh::shader {
+namespace {
+
+void checkSizes(bool fit) {
+  if (!fit) failAsDamaged("the operands of an instruction have the wrong sizes");
+}
+
+}  // namespace
+
+Value::Value(Builder& builder, Scalars scalars) : builder_(&builder), scalars_(std::move(scalars)) {
+  checkSizes(!scalars_.empty());
+}
 
 Value::Value(double literal)
     : literalType_(Type::Float), literalBits_(std::bit_cast<std::uint32_t>(static_cast<float>(literal))) {}
@@ -11,17 +24,19 @@ Value::Value(double literal)
 Value::Value(std::int32_t literal) : literalType_(Type::Int), literalBits_(static_cast<std::uint32_t>(literal)) {}
 
 Builder& Value::builderOf(std::span<const Value> values) {
+  checkSizes(!values.empty());
   return *std::ranges::find_if(values, [](const Value& value) { return value.builder_ != nullptr; })->builder_;
 }
 
 ValueId Value::componentFor(Builder& builder, std::size_t component) const {
   if (builder_ == nullptr) return builder.constant(literalType_, literalBits_);
-  return scalars_.at(scalars_.size() == 1 ? 0 : component);
+  return scalars_[scalars_.size() == 1 ? 0 : component];
 }
 
 Value Value::each(Op op, std::span<const Value> operands) {
   Builder& builder = builderOf(operands);
   Scalars result(std::ranges::max_element(operands, {}, &Value::size)->size());
+  for (const Value& operand : operands) checkSizes(operand.size() <= 1 || operand.size() == result.size());
   for (std::size_t component = 0; component < result.size(); ++component) {
     Scalars scalars;
     scalars.reserve(operands.size());
@@ -42,6 +57,7 @@ Value Value::join(std::span<const Value> parts) {
 }
 
 Value Value::part(std::size_t index, std::size_t length) const {
+  checkSizes(length > 0 && index < size() / length);
   const auto wanted = std::span(scalars_).subspan(index * length, length);
   return {*builder_, {wanted.begin(), wanted.end()}};
 }

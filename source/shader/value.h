@@ -15,9 +15,10 @@ using Scalars = std::vector<ValueId>;
 
 /// Scalars that are being built, with operators, so that a formula reads as it does in GLSL. Operators work on each
 /// component, and an operand of one scalar applies to all. At least one operand must be more than a literal.
+/// Sizes that do not fit throw Error.
 class Value {
  public:
-  Value(Builder& builder, Scalars scalars) : builder_(&builder), scalars_(std::move(scalars)) {}
+  Value(Builder& builder, Scalars scalars);
   Value(double literal);
   Value(std::int32_t literal);
 
@@ -31,7 +32,7 @@ class Value {
   [[nodiscard]] const Scalars& scalars() const { return scalars_; }
   [[nodiscard]] std::size_t size() const { return scalars_.size(); }
 
-  [[nodiscard]] Value operator[](std::size_t component) const { return {*builder_, {scalars_.at(component)}}; }
+  [[nodiscard]] Value operator[](std::size_t component) const { return part(component, 1); }
   /// Part number `index`, where all have `length` scalars.
   [[nodiscard]] Value part(std::size_t index, std::size_t length) const;
 

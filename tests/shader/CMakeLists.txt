@@ -1,4 +1,4 @@
-marshlight_add_tests(shader built_in_test.cpp cases.cpp control_flow_test.cpp language_test.cpp
+marshlight_add_tests(shader built_in_test.cpp cases.cpp control_flow_test.cpp damage_test.cpp language_test.cpp
                      ../support/allocations.cpp)
 marshlight_add_shader(shader_tests controlFlow pass_through.vert control_flow.frag)
 marshlight_add_shader(shader_tests cases cases.vert cases.frag)
