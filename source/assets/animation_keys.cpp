@@ -22,6 +22,19 @@ void checkSplineRange(const ModelData::Channel& channel) {
   if (largest * std::max(span, 1.0) > kLargestSplineTerm) fail("has a spline whose values would overflow");
 }
 
+void checkKeyTargets(const ModelData::Channel& channel, std::size_t width) {
+  if (channel.property != Property::MorphWeights ||
+      channel.interpolation == ModelData::Channel::Interpolation::CubicSpline) {
+    fail("has keyTargets, which are only for morph weights that are not a spline");
+  }
+  if (channel.keyTargets.size() != channel.times.size()) {
+    fail("has {} keyTargets for {} keys", channel.keyTargets.size(), channel.times.size());
+  }
+  if (const std::size_t highest = std::ranges::max(channel.keyTargets); highest >= width) {
+    fail("has a key for morph target {}, but its node has {}", highest, width);
+  }
+}
+
 }  // namespace
 
 std::size_t getWidth(Property property, const ModelData::Node& node) {
@@ -39,9 +52,11 @@ bool normalizeQuaternion(float* xyzw) {
 void prepareKeys(ModelData::Channel& channel, std::size_t width) {
   const std::size_t keyCount = channel.times.size();
   const bool isSpline = channel.interpolation == ModelData::Channel::Interpolation::CubicSpline;
-  const std::size_t stride = isSpline ? 3 * width : width;
+  const std::size_t valueWidth = channel.keyTargets.empty() ? width : 1;
+  const std::size_t stride = isSpline ? 3 * valueWidth : valueWidth;
   if (width == 0) fail("moves the morph weights of a node that has none");
   if (keyCount == 0) fail("has no keys");
+  if (!channel.keyTargets.empty()) checkKeyTargets(channel, width);
   if (channel.values.size() != keyCount * stride) {
     fail("has {} numbers, but its {} keys need {}", channel.values.size(), keyCount, keyCount * stride);
   }

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/fail.h"
+#include "video/used_weights.h"
 
 namespace marsh {
 namespace {
@@ -51,13 +52,13 @@ bool Mesh::usesJoints(const Pose& pose) const {
 Box Mesh::getBounds(const Pose& pose) const {
   glm::vec3 low(0.0f);
   glm::vec3 high(0.0f);
-  for (std::size_t target = 0; target < std::min(morphBounds_.size(), pose.morphWeights.size()); ++target) {
-    if (morphBounds_[target].isEmpty()) continue;
-    const glm::vec3 atMin = morphBounds_[target].min * pose.morphWeights[target];
-    const glm::vec3 atMax = morphBounds_[target].max * pose.morphWeights[target];
+  forEachUsedWeight(pose, morphBounds_.size(), [&](std::size_t target, float weight) {
+    if (morphBounds_[target].isEmpty()) return;
+    const glm::vec3 atMin = morphBounds_[target].min * weight;
+    const glm::vec3 atMax = morphBounds_[target].max * weight;
     low += glm::min(atMin, atMax);
     high += glm::max(atMin, atMax);
-  }
+  });
   const auto morphed = [&](const Box& box) { return Box{box.min + low, box.max + high}; };
   if (!usesJoints(pose)) return morphed(bounds_);
 
@@ -72,13 +73,10 @@ Box Mesh::getBounds(const Pose& pose) const {
 void Mesh::computePositions(const Pose& pose, std::vector<glm::vec3>& positions) const {
   const bool skinned = usesJoints(pose);
   positions = data_.positions;
-  for (std::size_t target = 0; target < std::min(data_.morphTargets.size(), pose.morphWeights.size()); ++target) {
-    const float weight = pose.morphWeights[target];
+  forEachUsedWeight(pose, data_.morphTargets.size(), [&](std::size_t target, float weight) {
     const std::vector<glm::vec3>& offsets = data_.morphTargets[target].positions;
-    for (std::size_t vertex = 0; weight != 0.0f && vertex < offsets.size(); ++vertex) {
-      positions[vertex] += offsets[vertex] * weight;
-    }
-  }
+    for (std::size_t vertex = 0; vertex < offsets.size(); ++vertex) positions[vertex] += offsets[vertex] * weight;
+  });
   for (std::size_t vertex = 0; skinned && vertex < positions.size(); ++vertex) {
     const glm::vec4 point(positions[vertex], 1.0f);
     glm::vec3 moved(0.0f);

@@ -3,6 +3,7 @@
 #include "core/fail.h"
 #include "core/finite.h"
 #include "video/mesh_upload.h"
+#include "video/used_weights.h"
 
 namespace marsh {
 namespace {
@@ -26,16 +27,21 @@ std::optional<glm::vec2> PoseBuffer::add(const Mesh& mesh, const Pose& pose) {
   }
   glm::vec4* const list = next++;
   std::size_t start = 0;
-  for (std::size_t target = 0; target < targetCount; ++target) {
-    glm::vec4 entry(-1.0f, -1.0f, -1.0f, pose.morphWeights[target]);
+  std::size_t counted = 0;
+  forEachUsedWeight(pose, targetCount, [&](std::size_t target, float weight) {
+    for (const MorphTarget& unused : std::span(targets).subspan(counted, target - counted)) {
+      start += unused.positions.size() + unused.normals.size() + unused.tangents.size();
+    }
+    counted = target + 1;
+    glm::vec4 entry(-1.0f, -1.0f, -1.0f, weight);
     int part = 0;
     for (const std::vector<glm::vec3>* offsets : listOffsets(targets[target])) {
       if (!offsets->empty()) entry[part] = static_cast<float>(start);
       start += offsets->size();
       ++part;
     }
-    if (entry.w != 0.0f) *next++ = entry;
-  }
+    *next++ = entry;
+  });
   *list = glm::vec4(static_cast<float>(next - list - 1));
   if (!std::all_of(first, next, [](const glm::vec4& row) { return isFinite(row); })) return std::nullopt;
 

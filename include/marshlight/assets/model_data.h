@@ -124,6 +124,9 @@ struct ModelData {
     /// For each key: x, y and z; a quaternion's x, y, z and w; or a weight for each of the node's morph targets.
     /// A key of a cubic spline has three such groups: the slope before it, its value, and the slope after it.
     std::vector<float> values{};
+    /// The sparse form of morph weights, for a mesh with a target for each frame. With any, each key has a single
+    /// value, the weight of the target named here, and all others are 0. It cannot be a cubic spline.
+    std::vector<std::uint32_t> keyTargets{};
   };
 
   struct Animation {

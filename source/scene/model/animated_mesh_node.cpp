@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "assets/finite.h"
@@ -25,7 +26,9 @@ void AnimatedMeshNode::setMorphWeights(std::span<const float> weights) {
     fail("AnimatedMeshNode::setMorphWeights: {} weights for {} morph targets", weights.size(), morphWeights_.size());
   }
   if (!areFinite(weights)) fail("AnimatedMeshNode::setMorphWeights: a weight is not finite");
-  for (std::size_t i = 0; i < morphWeights_.size(); ++i) morphWeights_[i] = i < weights.size() ? weights[i] : 0.0f;
+  // They may be a part of this node's own.
+  if (!weights.empty()) std::memmove(morphWeights_.data(), weights.data(), weights.size_bytes());
+  std::ranges::fill(std::span(morphWeights_).subspan(weights.size()), 0.0f);
   ++morphRevision_;
 }
 

@@ -86,6 +86,16 @@ void sampleSpline(const Clip::Track& track, const KeySpan& keys, float* out) {
   }
 }
 
+void sampleSparse(const Clip::Track& track, const KeySpan& keys, float* out) {
+  std::fill_n(out, track.slot.width, 0.0f);
+  const std::uint32_t from = track.keyTargets[keys.before];
+  const std::uint32_t to = track.keyTargets[keys.after];
+  const double share = track.interpolation == Interpolation::Linear ? keys.share : 0.0;
+  const double fading = track.values[keys.before] * (1.0 - share);
+  out[from] = static_cast<float>(fading);
+  out[to] = static_cast<float>(track.values[keys.after] * share + (to == from ? fading : 0.0));
+}
+
 class ClipSetBuilder {
  public:
   ClipSetBuilder(ClipSet& set, const std::vector<ModelData::Node>& nodes) : set_(set), nodes_(nodes) {}
@@ -107,7 +117,8 @@ class ClipSetBuilder {
       clip.duration = std::max(clip.duration, channel.times.back());
       const auto [timeline, isNew] = timelines.try_emplace(channel.times, clip.timelines.size());
       if (isNew) clip.timelines.push_back({std::move(channel.times)});
-      clip.timelines[timeline->second].tracks.push_back({slot, channel.interpolation, std::move(channel.values)});
+      clip.timelines[timeline->second].tracks.push_back(
+          {slot, channel.interpolation, std::move(channel.values), std::move(channel.keyTargets)});
     }
     std::ranges::sort(clip.slots);
     clip.slots.erase(std::ranges::unique(clip.slots).begin(), clip.slots.end());
@@ -165,7 +176,9 @@ void Clip::sample(double seconds, std::span<float> pose) const {
       const std::size_t width = track.slot.width;
       const float* const values = track.values.data();
       float* const out = &pose[track.slot.offset];
-      if (track.interpolation == Interpolation::Linear) {
+      if (!track.keyTargets.empty()) {
+        sampleSparse(track, keys, out);
+      } else if (track.interpolation == Interpolation::Linear) {
         mixSlot(track.slot, values + keys.before * width, values + keys.after * width, keys.share, out);
       } else if (track.interpolation == Interpolation::Step) {
         std::copy_n(values + keys.before * width, width, out);

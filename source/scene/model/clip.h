@@ -34,6 +34,8 @@ struct Clip {
     PoseSlot slot{};
     ModelData::Channel::Interpolation interpolation{};
     std::vector<float> values{};
+    /// As in `ModelData::Channel`: with any, `values` has one weight for each key.
+    std::vector<std::uint32_t> keyTargets{};
   };
 
   /// Tracks with keys at the same times, which share one search.
