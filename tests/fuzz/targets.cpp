@@ -42,6 +42,10 @@ void runShaderScript(std::string_view /*name*/, ByteSpan bytes, const ModelUse& 
   load("scripts/fuzz.shader", bytes, "uses_shader.bsp", use);
 }
 
+void runPlayerFile(std::string_view name, ByteSpan bytes, const ModelUse& use) {
+  load(name == "cfg" ? "player/animation.cfg" : "player/lower_default.skin", bytes, "player/lower.md3", use);
+}
+
 void runImage(std::string_view name, ByteSpan bytes, const ModelUse& /*use*/) {
   if (readImageSize(bytes, name).getArea() <= kMaxArea) decodeImage(bytes, name);
 }
@@ -62,12 +66,12 @@ void runSpirv(std::string_view /*name*/, ByteSpan bytes, const ModelUse& /*use*/
 
 std::span<const Target> getTargets() {
   static constexpr auto kTargets = std::to_array<Target>({
-      {"zip", runArchive},         {"tar", runArchive},   {"pak", runArchive},         {"bmp", runImage},
-      {"tga", runImage},           {"pcx", runImage},     {"dds", runImage},           {"hdr", runFloatImage},
-      {"gltf", runModel},          {"obj", runModel},     {"mtl", runMaterialLibrary}, {"stl", runModel},
-      {"ply", runModel},           {"md2", runModel},     {"md3", runModel},           {"bsp", runModel},
-      {"shader", runShaderScript}, {"irrmesh", runModel}, {"irr", runModel},           {"importer", runImporterAnswer},
-      {"spirv", runSpirv},
+      {"zip", runArchive},         {"tar", runArchive},    {"pak", runArchive},         {"bmp", runImage},
+      {"tga", runImage},           {"pcx", runImage},      {"dds", runImage},           {"hdr", runFloatImage},
+      {"gltf", runModel},          {"obj", runModel},      {"mtl", runMaterialLibrary}, {"stl", runModel},
+      {"ply", runModel},           {"md2", runModel},      {"md3", runModel},           {"bsp", runModel},
+      {"shader", runShaderScript}, {"irrmesh", runModel},  {"irr", runModel},           {"importer", runImporterAnswer},
+      {"spirv", runSpirv},         {"cfg", runPlayerFile}, {"skin", runPlayerFile},
   });
   return kTargets;
 }

@@ -1,0 +1,1 @@
+marshlight_add_tests(keyframes keyframes_test.cpp)
