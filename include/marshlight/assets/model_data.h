@@ -127,6 +127,8 @@ struct ModelData {
     /// The sparse form of morph weights, for a mesh with a target for each frame. With any, each key has a single
     /// value, the weight of the target named here, and all others are 0. It cannot be a cubic spline.
     std::vector<std::uint32_t> keyTargets{};
+    /// Above 0, the keys repeat after this many seconds, whatever the other channels do, and the clip has no end.
+    double period = 0.0;
   };
 
   struct Animation {
@@ -134,6 +136,10 @@ struct ModelData {
     /// Seconds. It is raised to the time of the last key.
     float duration = 0.0f;
     std::vector<Channel> channels{};
+    /// The model, and each clone, plays it once from the start by itself. Only the first such clip does.
+    bool autoplay = false;
+    /// How many of the frames or ticks that its file counts make a second, or 0. Other files refer to it by those.
+    double framesPerSecond = 0.0;
   };
 
   std::vector<MeshData> meshes{};

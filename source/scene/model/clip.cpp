@@ -104,19 +104,21 @@ class ClipSetBuilder {
     if (!(animation.duration >= 0.0f && std::isfinite(animation.duration))) {
       fail("ModelNode::create: animation {} has a duration of {}", set_.clips.size(), animation.duration);
     }
-    Clip clip{.duration = animation.duration};
-    std::map<std::vector<float>, std::size_t> timelines;
+    Clip clip{.duration = animation.duration, .autoplay = animation.autoplay};
+    std::map<std::pair<double, std::vector<float>>, std::size_t> timelines;
     for (ModelData::Channel& channel : animation.channels) {
       const PoseSlot slot = set_.slots[clip.slots.emplace_back(findSlot(channel))];
       try {
         prepareKeys(channel, slot.width);
+        if (!(channel.period >= 0.0 && std::isfinite(channel.period))) fail("has a period of {}", channel.period);
       } catch (const Error& error) {
         fail("ModelNode::create: channel {} of animation {} {}", clip.slots.size() - 1, set_.clips.size(),
              error.what());
       }
       clip.duration = std::max(clip.duration, channel.times.back());
-      const auto [timeline, isNew] = timelines.try_emplace(channel.times, clip.timelines.size());
-      if (isNew) clip.timelines.push_back({std::move(channel.times)});
+      clip.isEndless = clip.isEndless || channel.period > 0.0;
+      const auto [timeline, isNew] = timelines.try_emplace({channel.period, channel.times}, clip.timelines.size());
+      if (isNew) clip.timelines.push_back({.times = std::move(channel.times), .period = channel.period});
       clip.timelines[timeline->second].tracks.push_back(
           {slot, channel.interpolation, std::move(channel.values), std::move(channel.keyTargets)});
     }
@@ -171,7 +173,8 @@ void mixSlot(const PoseSlot& slot, const float* from, const float* to, float sha
 
 void Clip::sample(double seconds, std::span<float> pose) const {
   for (const Timeline& timeline : timelines) {
-    const KeySpan keys = findKeys(timeline.times, seconds);
+    const double lap = timeline.period > 0.0 ? std::fmod(seconds, timeline.period) : seconds;
+    const KeySpan keys = findKeys(timeline.times, lap < 0.0 ? lap + timeline.period : lap);
     for (const Track& track : timeline.tracks) {
       const std::size_t width = track.slot.width;
       const float* const values = track.values.data();

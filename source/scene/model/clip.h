@@ -42,6 +42,8 @@ struct Clip {
   struct Timeline {
     std::vector<float> times{};
     std::vector<Track> tracks{};
+    /// Above 0, the seconds after which it repeats.
+    double period = 0.0;
   };
 
   /// Writes its slots of `pose`.
@@ -51,6 +53,9 @@ struct Clip {
   std::vector<Timeline> timelines{};
   /// The index of each slot that it moves, once.
   std::vector<std::size_t> slots{};
+  /// A timeline has a period, so the clip's own time neither wraps nor stops.
+  bool isEndless = false;
+  bool autoplay = false;
 };
 
 /// The clips of a model, and the layout of its pose.

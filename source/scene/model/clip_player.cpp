@@ -14,6 +14,10 @@ constexpr double kStepRounding = 1e-6;
 }  // namespace
 
 void ClipPlayer::Layer::setTime(double seconds) {
+  if (isEndless() && std::isfinite(seconds)) {
+    time = seconds;
+    return;
+  }
   const double duration = getDuration();
   if (!loops || duration == 0.0) {
     time = std::clamp(seconds, 0.0, duration);
@@ -69,7 +73,8 @@ ClipPlayer::Callback ClipPlayer::advance(double& seconds, bool stopsAtLaps) {
   const double duration = last.getDuration();
   const double pace = std::abs(last.speed);
   const double remaining = last.speed > 0.0f ? duration - last.time : last.time;
-  const bool hasEnd = playing_ && pace > 0.0 && (!last.loops || (stopsAtLaps && onEnd_ && duration > 0.0));
+  const bool hasEnd =
+      playing_ && pace > 0.0 && !last.isEndless() && (!last.loops || (stopsAtLaps && onEnd_ && duration > 0.0));
   const bool ends = hasEnd && remaining <= seconds * pace + duration * kStepRounding;
   const double step = ends ? std::min(seconds, remaining / pace) : seconds;
   seconds -= step;

@@ -47,6 +47,7 @@ class ClipPlayer {
     std::size_t slotCount = 0;
 
     [[nodiscard]] double getDuration() const { return clip ? clip->duration : 0.0; }
+    [[nodiscard]] bool isEndless() const { return clip && clip->isEndless; }
     [[nodiscard]] float getWeight() const { return age >= fade ? 1.0f : static_cast<float>(age / fade); }
     /// Wraps or clamps it.
     void setTime(double seconds);

@@ -23,6 +23,11 @@ void checkFinite(const char* what, double value) {
   if (!std::isfinite(value)) fail("{} must be finite, not {}", what, value);
 }
 
+void startAutoplay(ModelNode& model, const std::vector<Clip>& clips) {
+  const auto found = std::ranges::find_if(clips, &Clip::autoplay);
+  if (found != clips.end()) model.playAnimation(static_cast<std::size_t>(found - clips.begin()), {.loop = false});
+}
+
 }  // namespace
 
 struct ModelNode::State {
@@ -46,7 +51,11 @@ Ref<ModelNode> ModelNode::create(ModelData data) {
 Ref<ModelNode> ModelNode::instantiate(const std::shared_ptr<const Blueprint>& blueprint) {
   Ref<ModelNode> model = new ModelNode;
   model->state_ = std::make_unique<State>(blueprint, blueprint->makeMaterials(), *model);
-  if (!model->getLights().empty()) model->setLightScale(chooseLightScale(model->getLights(), model->getBounds()));
+  // A whole scene has chosen its own level of light.
+  if (!model->getLights().empty() && !blueprint->settings) {
+    model->setLightScale(chooseLightScale(model->getLights(), model->getBounds()));
+  }
+  startAutoplay(*model, blueprint->clips.clips);
   return model;
 }
 
@@ -66,6 +75,7 @@ Ref<ModelNode> ModelNode::clone() const {
   model->setRotation(getRotation());
   model->setScale(getScale());
   model->setLightScale(getLightScale());
+  startAutoplay(*model, state_->blueprint->clips.clips);
   return model;
 }
 
