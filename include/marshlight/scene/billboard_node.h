@@ -1,27 +1,9 @@
 #pragma once
 
+#include <marshlight/assets/node_options.h>
 #include <marshlight/scene/drawable_node.h>
 
-#include <cstdint>
-
 namespace marsh {
-
-enum class BillboardFacing : std::uint8_t {
-  Camera,   ///< Flat on the screen, as for a marker or a glow.
-  Upright,  ///< Turns about the node's Y axis alone, as for a tree or a beam.
-};
-
-struct BillboardOptions {
-  /// The node's X and Y scales multiply it.
-  glm::vec2 size{1.0f};
-  /// The point of the picture that lies at the node: (0, 0) is its top left, and (0.5, 1) the middle of its foot.
-  glm::vec2 anchor{0.5f};
-  BillboardFacing facing = BillboardFacing::Camera;
-  /// Radians counter-clockwise about the anchor.
-  float roll = 0.0f;
-  /// Multiplies the material's base colour, in linear light.
-  glm::vec4 color{1.0f};
-};
 
 /// A rectangle that faces whichever camera draws it. Billboards that share a material are drawn together.
 class BillboardNode : public DrawableNode {

@@ -9,14 +9,6 @@ namespace marsh {
 
 class ParticleSimulation;
 
-enum class ParticleSpace : std::uint8_t {
-  World,  ///< Particles stay behind when the node moves, as smoke does.
-  Local,  ///< They move, turn and scale with the node.
-};
-
-/// The highest `ParticleSystemOptions::maxParticles`.
-inline constexpr std::size_t kMaxParticles = 50'000'000;
-
 struct ParticleSystemOptions {
   ParticleEmitter emitter{};
   /// They apply in this order.
@@ -39,6 +31,8 @@ class ParticleSystemNode : public DrawableNode {
   static Ref<ParticleSystemNode> create(ParticleSystemOptions options = {}, Ref<Material> material = {});
   ~ParticleSystemNode() override;
 
+  /// With the emitter and the affectors as they are now.
+  [[nodiscard]] ParticleSystemOptions getOptions() const;
   [[nodiscard]] const ParticleEmitter& getEmitter() const;
   /// Applies to the particles that are born from now on. Throws `Error` for a value out of range.
   void setEmitter(ParticleEmitter emitter);
@@ -60,6 +54,8 @@ class ParticleSystemNode : public DrawableNode {
   void advance(double seconds);
   /// Removes all particles and returns to the time 0, so that the same ones are born again.
   void restart();
+  /// The seconds that it has advanced since it was created or restarted.
+  [[nodiscard]] double getTime() const;
 
   /// The living particles as of the last whole step, oldest first. Valid until the system next changes.
   [[nodiscard]] std::span<const Particle> getParticles() const;

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <marshlight/assets/node_options.h>
 #include <marshlight/video/mesh.h>
 
 #include <cstdint>
 #include <functional>
 #include <numbers>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -33,12 +33,6 @@ struct Particle {
   float lifetime = 1.0f;
 };
 
-/// The values from `min` to `max`, all equally likely.
-struct ValueRange {
-  float min = 0.0f;
-  float max = 0.0f;
-};
-
 /// Random numbers for one particle. They follow from the system's seed and the particle's number alone.
 class ParticleRandom {
  public:
@@ -52,29 +46,6 @@ class ParticleRandom {
 
  private:
   std::uint64_t state_;
-};
-
-/// Places a new particle in the node's space. It runs after the emitter's ranges, and may change any of their values.
-using EmitterShape = std::function<void(Particle& particle, ParticleRandom& random)>;
-
-/// How many particles are born, and what they start as. The default is a gentle white fountain.
-struct ParticleEmitter {
-  /// Particles in a second. With 0 there are only bursts.
-  float rate = 100.0f;
-  /// With none, they start at the node's origin.
-  EmitterShape shape{};
-  /// In the node's space, of any length but 0.
-  glm::vec3 direction{0.0f, 1.0f, 0.0f};
-  /// The largest angle from `direction`, from 0 to pi radians.
-  float spread = 0.3f;
-  ValueRange speed{1.0f, 2.0f};
-  ValueRange lifetime{1.0f, 2.0f};
-  ValueRange size{0.1f, 0.1f};
-  ValueRange roll{};
-  ValueRange spin{};
-  glm::vec4 color{1.0f};
-  /// If set, each particle gets a random mix of the two colours.
-  std::optional<glm::vec4> secondColor{};
 };
 
 // Shapes are centred on the origin around the Y axis, and are filled evenly. `outwardSpeed` adds to a particle's

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <marshlight/assets/node_options.h>
 #include <marshlight/scene/drawable_node.h>
 
 #include <memory>
@@ -7,27 +8,6 @@
 #include <vector>
 
 namespace marsh {
-
-/// The most samples along a side of a terrain.
-inline constexpr int kMaxTerrainSide = 16385;
-
-/// A grid of heights, row by row. Columns run along +X and rows along +Z, so the top of a picture is towards -Z.
-struct HeightMap {
-  Size size{};
-  std::vector<float> heights{};
-
-  /// The mean of red, green and blue: 0 for black and 1 for white.
-  static HeightMap fromImage(const Image& image);
-};
-
-struct TerrainOptions {
-  /// The distance between samples along X and Z.
-  glm::vec2 spacing{1.0f};
-  /// Multiplies the heights.
-  float heightScale = 1.0f;
-  /// How often each height is blurred with its neighbours, from 0 to 100. One or two take the steps out of 8-bit maps.
-  int smoothing = 0;
-};
 
 /// Ground from a height map, centred on the node in X and Z. It is drawn in patches, each as coarse as its distance
 /// allows, that join without cracks. Its texture coordinates span the whole of it once.
@@ -44,6 +24,10 @@ class TerrainNode : public DrawableNode {
   /// About how many pixels the drawn ground may be from its true height: 2 by default, and 0 for all detail.
   void setMaxPixelError(float pixels);
   [[nodiscard]] float getMaxPixelError() const { return maxPixelError_; }
+
+  /// A copy of the heights, with the height scale and the smoothing applied.
+  [[nodiscard]] HeightMap getHeightMap() const;
+  [[nodiscard]] glm::vec2 getSpacing() const;
 
   /// The height of the full-detail triangles at a place, all in world space, or nothing outside the terrain. The node
   /// may be moved, scaled and turned about Y. Throws `Error` if it is tilted.

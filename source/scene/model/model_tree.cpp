@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "scene/model/special_nodes.h"
+
 namespace marsh {
 namespace {
 
@@ -46,18 +48,20 @@ ModelTree::ModelTree(const Blueprint& blueprint, const std::vector<Ref<Material>
     if (source.parent) hasChildren[*source.parent] = true;
   }
 
+  SpecialNodeMaker specials(blueprint.meshes, materials);
   std::vector<bool> isFlat;
   nodes_.reserve(blueprint.nodes.size());
   for (const ModelData::Node& source : blueprint.nodes) {
     const std::size_t index = nodes_.size();
     isFlat.push_back(glm::any(glm::equal(source.scale, glm::vec3(0.0f))) || (source.parent && isFlat[*source.parent]));
-    nodes_.push_back(makeNode(index, hasChildren[index], isFlat[index], model));
+    nodes_.push_back(makeNode(index, hasChildren[index], isFlat[index], model, specials));
     if (!source.name.empty()) nodes_.back()->setName(source.name);
     nodes_.back()->setVisible(source.isVisible);
     (source.parent ? *nodes_[*source.parent] : model).addChild(nodes_.back());
   }
   showRestPose();
   attachSkeletons(model);
+  specials.startParticles();
 }
 
 ModelTree::~ModelTree() {
@@ -65,7 +69,8 @@ ModelTree::~ModelTree() {
 }
 
 /// A node that holds one thing becomes that. Any more become the children of a plain node.
-Ref<Node> ModelTree::makeNode(std::size_t index, bool hasChildren, bool isFlat, Node& model) {
+Ref<Node> ModelTree::makeNode(std::size_t index, bool hasChildren, bool isFlat, Node& model,
+                              SpecialNodeMaker& specials) {
   const ModelData::Node& source = blueprint_.nodes[index];
   const auto hasJoints = [&](const ModelData::Part& part) { return blueprint_.meshes[part.mesh]->getJointCount() > 0; };
   std::vector<Ref<Node>> held;
@@ -79,6 +84,7 @@ Ref<Node> ModelTree::makeNode(std::size_t index, bool hasChildren, bool isFlat, 
   } else {
     for (const ModelData::Part& part : source.parts) held.push_back(makeRigidMesh(source, part));
   }
+  if (source.special) held.push_back(specials.make(*source.special));
   if (source.camera) {
     // Several nodes may use one camera; the model lists the first.
     const Ref<CameraNode>& listed = cameras_[*source.camera];

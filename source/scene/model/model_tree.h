@@ -6,6 +6,8 @@
 
 namespace marsh {
 
+class SpecialNodeMaker;
+
 /// The nodes of one instance of a model.
 class ModelTree {
  public:
@@ -26,7 +28,8 @@ class ModelTree {
   void write(const PoseSlot& slot, std::span<const float> pose);
 
  private:
-  [[nodiscard]] Ref<Node> makeNode(std::size_t index, bool hasChildren, bool isFlat, Node& model);
+  [[nodiscard]] Ref<Node> makeNode(std::size_t index, bool hasChildren, bool isFlat, Node& model,
+                                   SpecialNodeMaker& specials);
   [[nodiscard]] Ref<AnimatedMeshNode> makeAnimatedMesh(std::size_t index);
   [[nodiscard]] Ref<Node> makeRigidMesh(const ModelData::Node& source, const ModelData::Part& part) const;
   void attachSkeletons(const Node& model);

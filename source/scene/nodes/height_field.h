@@ -25,6 +25,8 @@ class HeightField {
   HeightField(HeightMap map, const TerrainOptions& options);
 
   [[nodiscard]] glm::ivec2 getLastSample() const { return last_; }
+  [[nodiscard]] glm::vec2 getSpacing() const { return spacing_; }
+  [[nodiscard]] HeightMap toHeightMap() const { return {{last_.x + 1, last_.y + 1}, heights_}; }
   [[nodiscard]] float getHeight(glm::ivec2 sample) const {
     return heights_[static_cast<std::size_t>(sample.y) * (last_.x + 1) + sample.x];
   }

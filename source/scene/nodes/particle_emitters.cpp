@@ -4,10 +4,13 @@
 #include <array>
 #include <numbers>
 
+#include "scene/nodes/described_particles.h"
 #include "scene/nodes/node_checks.h"
 
 namespace marsh {
 namespace {
+
+using ShapeKind = SpecialNode::Shape::Kind;
 
 constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
 
@@ -30,13 +33,15 @@ float getHollowness(ValueRange radius) {
 
 EmitterShape emitFromTube(ValueRange radius, float height, float outwardSpeed) {
   const float hollow = getHollowness(radius);
-  return [=](Particle& particle, ParticleRandom& random) {
+  auto place = [=](Particle& particle, ParticleRandom& random) {
     const glm::vec2 turn = nextOnCircle(random);
     const glm::vec3 outward(turn.x, 0.0f, turn.y);
     particle.position = outward * (radius.max * std::sqrt(random.between({hollow * hollow, 1.0f})));
     particle.position.y = (random.next() - 0.5f) * height;
     particle.velocity += outward * outwardSpeed;
   };
+  return DescribedShape{{.kind = ShapeKind::Cylinder, .radius = radius, .height = height, .outwardSpeed = outwardSpeed},
+                        place};
 }
 
 class MeshShape {
@@ -117,20 +122,22 @@ glm::vec3 ParticleRandom::nextDirection(const glm::vec3& axis, float spread) {
 
 EmitterShape emitFromBox(const glm::vec3& size) {
   checkNotNegative("emitFromBox: the size", size);
-  return [=](Particle& particle, ParticleRandom& random) {
+  auto place = [=](Particle& particle, ParticleRandom& random) {
     for (int axis = 0; axis < 3; ++axis) particle.position[axis] = (random.next() - 0.5f) * size[axis];
   };
+  return DescribedShape{{.kind = ShapeKind::Box, .size = size}, place};
 }
 
 EmitterShape emitFromSphere(ValueRange radius, float outwardSpeed) {
   checkNotNegativeRange("emitFromSphere: the radius", radius);
   checkFiniteNumber("emitFromSphere: the outward speed", outwardSpeed);
   const float hollow = getHollowness(radius);
-  return [=](Particle& particle, ParticleRandom& random) {
+  auto place = [=](Particle& particle, ParticleRandom& random) {
     const glm::vec3 outward = random.nextDirection();
     particle.position = outward * (radius.max * std::cbrt(random.between({hollow * hollow * hollow, 1.0f})));
     particle.velocity += outward * outwardSpeed;
   };
+  return DescribedShape{{.kind = ShapeKind::Sphere, .radius = radius, .outwardSpeed = outwardSpeed}, place};
 }
 
 EmitterShape emitFromRing(ValueRange radius, float outwardSpeed) {
@@ -149,7 +156,8 @@ EmitterShape emitFromCylinder(ValueRange radius, float height, float outwardSpee
 EmitterShape emitFromMesh(Ref<Mesh> mesh, float outwardSpeed) {
   if (!mesh) fail("emitFromMesh: the mesh is null");
   checkFiniteNumber("emitFromMesh: the outward speed", outwardSpeed);
-  return MeshShape(std::move(mesh), outwardSpeed);
+  EmitterShape place = MeshShape(mesh, outwardSpeed);
+  return DescribedShape{{.kind = ShapeKind::Mesh, .outwardSpeed = outwardSpeed}, std::move(place), std::move(mesh)};
 }
 
 }  // namespace marsh

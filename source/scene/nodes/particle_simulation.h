@@ -39,6 +39,14 @@ class ParticleSimulation {
  public:
   explicit ParticleSimulation(ParticleSystemOptions options);
 
+  /// Those that the simulation uses.
+  [[nodiscard]] ParticleSystemOptions getOptions() const {
+    return {.emitter = emitter_,
+            .affectors = affectors_,
+            .seed = seed_,
+            .maxParticles = maxParticles_,
+            .stepsPerSecond = stepsPerSecond_};
+  }
   [[nodiscard]] const ParticleEmitter& getEmitter() const { return emitter_; }
   void setEmitter(ParticleEmitter emitter);
   [[nodiscard]] bool isEmitting() const { return emitting_; }
@@ -53,6 +61,7 @@ class ParticleSimulation {
 
   [[nodiscard]] std::span<const Particle> getParticles() const { return particles_; }
   [[nodiscard]] const ParticleExtent& getExtent() const { return extent_; }
+  [[nodiscard]] double getTime() const { return std::max(step_ + pendingSteps_, 0.0) * stepSeconds_; }
   /// The seconds since the last whole step.
   [[nodiscard]] float getLag() const { return static_cast<float>(std::max(pendingSteps_, 0.0) * stepSeconds_); }
 

@@ -80,6 +80,17 @@ ParticleSystemNode::ParticleSystemNode(ParticleSystemOptions options, Ref<Materi
 
 ParticleSystemNode::~ParticleSystemNode() = default;
 
+ParticleSystemOptions ParticleSystemNode::getOptions() const {
+  ParticleSystemOptions options = simulation_->getOptions();
+  options.space = space_;
+  options.stretch = stretch_;
+  return options;
+}
+
+double ParticleSystemNode::getTime() const {
+  return simulation_->getTime();
+}
+
 const ParticleEmitter& ParticleSystemNode::getEmitter() const {
   return simulation_->getEmitter();
 }

@@ -36,6 +36,14 @@ void TerrainNode::setMaxPixelError(float pixels) {
   maxPixelError_ = pixels;
 }
 
+HeightMap TerrainNode::getHeightMap() const {
+  return state_->field.toHeightMap();
+}
+
+glm::vec2 TerrainNode::getSpacing() const {
+  return state_->field.getSpacing();
+}
+
 std::optional<glm::dvec2> TerrainNode::findInMap(const char* call, float x, float z) const {
   const glm::dmat4 world(getWorldTransform());
   if (std::abs(world[1].x) + std::abs(world[1].z) > 1e-4 * std::abs(world[1].y)) {

@@ -1,0 +1,1 @@
+marshlight_add_tests(irrlicht special_node_test.cpp)
