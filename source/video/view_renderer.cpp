@@ -9,6 +9,15 @@
 #include "video/view_checks.h"
 
 namespace marsh {
+namespace {
+
+/// An invisible wall: no map or colour can raise an alpha of 0.
+bool isMaskedAway(const Material& material) {
+  return material.alphaMode == AlphaMode::Mask && material.baseColor.a == 0.0f && material.alphaCutoff > 0.0f &&
+         !material.getShader();
+}
+
+}  // namespace
 
 void ViewRenderer::beginFrame(Features facts) {
   clear();
@@ -55,6 +64,7 @@ void ViewRenderer::draw(const char* call, const Mesh& mesh, const Material& mate
     fail("{}: {} colours for {} instances", call, options.colors.size(), transforms.size());
   }
   if (transforms.empty() || mesh.getPrimitiveCount() == 0 || targets_.getTop().pass.getSize().isEmpty()) return;
+  if (isMaskedAway(material)) return;
 
   DrawRequest request{mesh, material, options, mesh.getBounds()};
   Instances instances{transforms, options.colors, {0.0f, 0.0f, options.id & 0xffff, options.id >> 16}};
