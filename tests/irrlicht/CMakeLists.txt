@@ -1,1 +1,1 @@
-marshlight_add_tests(irrlicht special_node_test.cpp)
+marshlight_add_tests(irrlicht files_test.cpp special_node_test.cpp)
