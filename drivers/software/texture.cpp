@@ -3,6 +3,7 @@
 #include <marshlight/core/color.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -26,6 +27,14 @@ const ByteTable& srgbTable() {
 
 std::int16_t fromByte(std::uint32_t byte) {
   return static_cast<std::int16_t>(byte * (kTexelOne / 255));
+}
+
+/// All four at once, in the lanes of one word.
+Texel fromBytes(std::array<std::uint8_t, 4> bytes) {
+  std::uint64_t lanes = std::bit_cast<std::uint32_t>(bytes);
+  lanes = (lanes | lanes << 16) & 0x0000ffff0000ffff;
+  lanes = (lanes | lanes << 8) & 0x00ff00ff00ff00ff;
+  return std::bit_cast<Texel>(lanes * (kTexelOne / 255));
 }
 
 std::int16_t fromWord(std::uint32_t word) {
@@ -69,10 +78,8 @@ Texture::Texture(const TextureDescription& description, JobPool& jobs)
         return Texel{srgb[r], srgb[g], srgb[b], fromByte(a)};
       });
     } else if (description.format == TextureFormat::Unorm8) {
-      fillLevel(level, jobs, [pixels](std::size_t index) {
-        const auto [r, g, b, a] = channelsAt<std::uint8_t>(pixels, index);
-        return Texel{fromByte(r), fromByte(g), fromByte(b), fromByte(a)};
-      });
+      fillLevel(level, jobs,
+                [pixels](std::size_t index) { return fromBytes(channelsAt<std::uint8_t>(pixels, index)); });
     } else {
       fillLevel(level, jobs, [pixels](std::size_t index) {
         const auto [r, g, b, a] = channelsAt<std::uint16_t>(pixels, index);
