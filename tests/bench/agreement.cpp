@@ -38,4 +38,20 @@ Agreement compare(const Outcome& ours, const Outcome& theirs) {
   return std::visit([&]<class Kind>(const Kind& own) { return measure(own, std::get<Kind>(theirs)); }, ours);
 }
 
+Agreement compareOutlines(const Image& ours, const Image& theirs) {
+  // Smoothed edges reach a pixel further in one picture than in the other.
+  constexpr double kLeastShare = 0.95;
+  if (ours.getSize() != theirs.getSize()) return {{}, "the sizes differ", false};
+  double both = 0.0;
+  double either = 0.0;
+  for (std::size_t at = 0; at < ours.getPixels().size(); ++at) {
+    const auto covers = [at](const Image& image) { return image.getPixels()[at] != image.getPixels()[0]; };
+    if (covers(ours) && covers(theirs)) ++both;
+    if (covers(ours) || covers(theirs)) ++either;
+  }
+  const Agreement colors = measure(ours, theirs);
+  return {colors.psnr, fmt::format("{}; outlines overlap {:.1f}%", colors.description, 100.0 * both / either),
+          both / either >= kLeastShare};
+}
+
 }  // namespace marsh::bench

@@ -16,5 +16,7 @@ struct Agreement {
 };
 
 Agreement compare(const Outcome& ours, const Outcome& theirs);
+/// Goes by which pixels differ from the top left one, which is taken as the background.
+Agreement compareOutlines(const Image& ours, const Image& theirs);
 
 }  // namespace marsh::bench

@@ -42,6 +42,8 @@ class Contender {
   virtual void run(int frame) = 0;
   /// Of the last frame.
   virtual Outcome readOutcome() = 0;
+  /// Whether it cannot be made to light a scene as we do, so that only the outlines of the pictures must agree.
+  [[nodiscard]] virtual bool hasOwnLighting() const { return false; }
 
  private:
   std::string name_;

@@ -30,7 +30,10 @@ Result race(std::string_view name, const Contenders& contenders, int rounds) {
   Result result{std::string(name), times[0][middle], {}};
   for (std::size_t index = 1; index < contenders.size(); ++index) {
     Contender& peer = *contenders[index];
-    result.peers.push_back({peer.getName(), times[index][middle], compare(ours, peer.readOutcome())});
+    const Outcome theirs = peer.readOutcome();
+    const Agreement agreement =
+        peer.hasOwnLighting() ? compareOutlines(std::get<Image>(ours), std::get<Image>(theirs)) : compare(ours, theirs);
+    result.peers.push_back({peer.getName(), times[index][middle], agreement});
   }
   std::ranges::sort(result.peers, {}, &PeerResult::ms);
   return result;
