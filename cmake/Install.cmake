@@ -23,6 +23,11 @@ if(CMAKE_HOST_WIN32)
   set(host_suffix .exe)
 endif()
 
+if(TARGET marshlight_importer)
+  install(TARGETS marshlight_importer RUNTIME DESTINATION ${package_folder})
+  install(FILES source/assets/imported/importer_folder.cpp.in DESTINATION ${package_folder})
+endif()
+
 get_target_property(modules marshlight_engine MARSHLIGHT_FORMAT_MODULES)
 configure_file(cmake/MarshlightConfig.cmake.in package/MarshlightConfig.cmake @ONLY)
 write_basic_package_version_file(package/MarshlightConfigVersion.cmake COMPATIBILITY SameMinorVersion)
