@@ -168,6 +168,12 @@ TEST_F(IrrlichtTest, MaterialTypesChooseMapsAndBlending) {
   EXPECT_TRUE(warnings.empty());
 }
 
+TEST_F(IrrlichtTest, ATextureCalledZeroIsNone) {
+  const std::string none = R"(<materials><attributes><texture name="Texture1" value="0"/></attributes></materials>)";
+  EXPECT_FALSE(load(scene(node("cube", {}, none))).materials.at(0).baseColorMap);
+  EXPECT_TRUE(warnings.empty());
+}
+
 TEST_F(IrrlichtTest, DamageIsNamed) {
   const auto isRefused = [&](const std::string& text, std::string_view cause) {
     return failsWith([&] { load(text, "bad.irrmesh"); }, {"bad.irrmesh", cause});
@@ -205,6 +211,14 @@ TEST_F(IrrlichtTest, UnknownNodesKeepTheirChildren) {
   EXPECT_EQ(warnings.size(), 2u);
 }
 
+TEST_F(IrrlichtTest, AMeshInAnUnreadFormatIsLeftOutButADamagedOneIsAnError) {
+  add("old.my3d", "\x01\x02");
+  EXPECT_EQ(load(scene(node("mesh", {{"Mesh", "old.my3d"}}) + node("cube", {}))).meshes.size(), 1u);
+  EXPECT_EQ(warnings.size(), 1u);
+  add("cut.irrmesh", mesh().substr(0, 100));
+  EXPECT_TRUE(failsWith([&] { load(scene(node("mesh", {{"Mesh", "cut.irrmesh"}}))); }, {"cut.irrmesh", "cut short"}));
+}
+
 TEST_F(IrrlichtTest, NodesNestToAnyDepth) {
   std::string opening;
   std::string closing;
@@ -236,7 +250,7 @@ TEST_F(IrrlichtTest, EachFormatStandsAsInIrrlicht) {
                                                                     {"a.ply", {1, 3, -2}},
                                                                     {"a.bsp", glm::vec3(1, 2, 3) / 0.0254f},
                                                                     {"a.x", {1, 2, 3}}}) {
-    add(name, name);
+    add(name == "a.bsp" ? "maps/a.bsp" : name, name);
     EXPECT_TRUE(isAt(create(node("mesh", {{"Mesh", name}}))->findByName("it")->getWorldPosition(), place)) << name;
   }
 }
@@ -331,6 +345,14 @@ TEST_F(IrrlichtTest, TerrainHasACornerAtItsPosition) {
   // That corner is the picture's top right, and lightness is half the red.
   EXPECT_NEAR(terrain.getHeight(10, -20).value(), 1 + 3 * 20, 1e-3f);
   EXPECT_NEAR(terrain.getHeight(14, -28).value(), 1 + 3 * 100, 1e-3f);
+
+  // Half a turn about (11, 21), its middle at a scale of 1, takes that corner to (12, 22).
+  const auto turned = create(node("terrain", {{"Name", "it"},
+                                              {"Heightmap", "maps/a.png"},
+                                              {"Position", "10, 0, 20"},
+                                              {"Rotation", "0, 180, 0"},
+                                              {"Scale", "2, 1, 4"}}));
+  EXPECT_NEAR(dynamic_cast<TerrainNode&>(*turned->findByName("it")).getHeight(12, -22).value(), 20, 1e-2f);
 }
 
 TEST_F(IrrlichtTest, SpritesIgnoreTheScaleOfTheirNodes) {
@@ -381,6 +403,7 @@ TEST_F(IrrlichtTest, SkyBoxFacesAreMirroredAndTurned) {
   EXPECT_EQ(readTopLeft("sky back"), 0);
   EXPECT_EQ(readTopLeft("sky top"), 40);
   EXPECT_EQ(readTopLeft("sky front"), 255);
+  EXPECT_TRUE(load(scene(node("skyBox", {}, wrap("materials", {Values{{"Texture1", "gone.png"}}})))).meshes.empty());
 }
 
 TEST_F(IrrlichtTest, AssimpsSamplesLoad) {

@@ -41,7 +41,7 @@ constexpr auto kMaterialTypes = std::to_array<MaterialType>({
     {"reflection_2layer", SecondLayer::Reflection},
     {"trans_add", SecondLayer::None, AlphaMode::Additive},
     {"trans_alphach", SecondLayer::None, AlphaMode::Blend},
-    {"trans_alphach_ref", SecondLayer::None, AlphaMode::Mask},
+    {"trans_alphach_ref", SecondLayer::None, AlphaMode::Mask, true},
     {"trans_vertex_alpha", SecondLayer::None, AlphaMode::Blend, true},
     {"trans_reflection_2layer", SecondLayer::Reflection, AlphaMode::Blend, true},
     {"normalmap_solid", SecondLayer::Normals},

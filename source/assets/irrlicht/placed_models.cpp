@@ -3,6 +3,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
+#include <array>
 #include <numbers>
 
 #include "assets/animation_keys.h"
@@ -14,8 +15,21 @@
 namespace marsh::irrlicht {
 namespace {
 
+/// A scene with one of these is not damaged. They load only if the program has added a format for them.
+constexpr auto kFormatsOfIrrlichtAlone =
+    std::to_array<std::string_view>({"csm", "dmf", "lmts", "lwo", "mdl", "mesh", "my3d", "oct", "smf"});
+
 std::string getLowerCaseName(std::string_view path) {
   return toLowerCase(path.substr(path.find_last_of("/\\") + 1));
+}
+
+std::string findMeshPath(LoadContext& context, std::string_view reference) {
+  // Irrlicht ignores the folders of an archive, so a level in a pk3 is saved by its name alone.
+  if (getFileExtension(reference) == "bsp" && !context.hasReference(reference, ReferenceKind::Data)) {
+    std::string inMaps = "maps/" + getLowerCaseName(reference);
+    if (context.hasReference(inMaps, ReferenceKind::Data)) return inMaps;
+  }
+  return std::string(shortenToFind(context, reference, ReferenceKind::Data));
 }
 
 bool isInPlace(const ModelData::Node& node) {
@@ -118,7 +132,7 @@ class PlacedModels::Wardrobe {
 };
 
 void PlacedModels::place(const SceneNode& node, bool plays) {
-  Source* const source = load(shortenToFind(parts_.context, node.attributes.getText("Mesh"), ReferenceKind::Data));
+  Source* const source = load(findMeshPath(parts_.context, node.attributes.getText("Mesh")));
   if (source == nullptr) return;
   const ModelData& model = source->model;
   Wardrobe wardrobe(node, *source);
@@ -157,19 +171,22 @@ void PlacedModels::place(const SceneNode& node, bool plays) {
 PlacedModels::Source* PlacedModels::load(std::string_view reference) {
   if (reference.empty()) return nullptr;
   const std::optional<ByteSpan> bytes = parts_.context.readFile(reference);
-  if (bytes) {
-    if (const auto known = sources_.find(bytes->data()); known != sources_.end()) return &known->second;
-  }
-  std::optional<ModelData> model = parts_.context.loadNested(reference);
-  if (!model || !bytes) {
+  if (!bytes) {
     parts_.context.warn(fmt::format("the mesh \"{}\" was not found, and is left out", reference));
     return nullptr;
   }
-  checkIndices(*model);
-  showFirstFrame(*model);
-  Source& source = sources_[bytes->data()];
+  const auto [known, isNew] = sources_.try_emplace(bytes->data());
+  Source& source = known->second;
+  if (!isNew) return &source;
   source.extension = getFileExtension(reference);
-  source.model = std::move(*model);
+  try {
+    source.model = parts_.context.loadNested(reference).value_or(ModelData());
+  } catch (const Error& error) {
+    if (std::ranges::count(kFormatsOfIrrlichtAlone, source.extension) == 0) throw;
+    parts_.context.warn(fmt::format("a mesh is left out: {}", error.what()));
+  }
+  checkIndices(source.model);
+  showFirstFrame(source.model);
   for (const ModelData::Texture& texture : source.model.textures) {
     source.textureNames.push_back(getLowerCaseName(texture.name));
   }

@@ -131,10 +131,13 @@ void Shapes::addSphere(const SceneNode& node) {
 }
 
 void addSkyBox(SceneParts& parts, const SceneNode& node) {
+  bool hasPicture = false;
   const auto read = [&](std::size_t face) {
     const std::string_view reference =
         shortenToFind(parts.context, node.getMaterial(face).getText("Texture1"), ReferenceKind::Image);
-    return reference.empty() ? Image({1, 1}, TextureTable::kWhite) : parts.context.readImage(reference);
+    if (reference.empty()) return Image({1, 1}, TextureTable::kWhite);
+    hasPicture = hasPicture || parts.context.hasReference(reference, ReferenceKind::Image);
+    return parts.context.readImage(reference);
   };
   const SkyBoxImages images{.right = read(1),
                             .left = read(3),
@@ -142,6 +145,8 @@ void addSkyBox(SceneParts& parts, const SceneNode& node) {
                             .bottom = turnQuarter(read(5), true),
                             .front = read(2),
                             .back = read(0)};
+  // A sky of nothing but placeholders would hide the white meshes that stand in front of it.
+  if (!hasPicture) return;
   for (SkyFace& face : makeSkyBox(images)) {
     const std::string name = "sky " + face.name;
     const ModelData::Map map{parts.textures.addImage(name, std::move(face.image)),
@@ -185,13 +190,13 @@ void addTerrain(SceneParts& parts, const SceneNode& node, ModelData::Node placed
   SpecialNode::Terrain terrain{
       .map = readHeights(image), .options = {.smoothing = smoothing}, .material = addTerrainMaterial(parts, node)};
 
-  // It has a corner at its position, and is turned backwards about where its middle was before it was placed.
+  // It has a corner at its position, and is turned backwards about where its middle was before it was scaled.
   const auto [lowest, highest] = std::ranges::minmax(terrain.map.heights);
   const glm::vec3 middle = mirror(glm::vec3(width - 1, 0, depth - 1) / 2.0f);
   const glm::vec3 pivot = middle + glm::vec3(0.0f, (lowest + highest) / 2.0f, 0.0f);
   placed.scale = attributes.getTriple("Scale", glm::vec3(1.0f));
   placed.rotation = glm::inverse(toRotation(attributes.getTriple("Rotation")));
-  placed.position = pivot + placed.rotation * (middle * placed.scale + attributes.getVector("Position") - pivot);
+  placed.position += pivot + placed.rotation * (middle * placed.scale - pivot);
   if (parts.getWorld(placed.parent) != glm::dmat4(1.0)) placed.parent.reset();
   placed.special = std::make_shared<SpecialNode>(SpecialNode{std::move(terrain)});
   parts.addNode(std::move(placed));

@@ -32,7 +32,7 @@ class Shapes {
 
 void addSkyBox(SceneParts& parts, const SceneNode& node);
 void addSkyDome(SceneParts& parts, const SceneNode& node);
-/// `placed` has the terrain's name, visibility and parent. Irrlicht places the rest in a way of its own.
+/// `placed` has the terrain's name, visibility, position and parent. Irrlicht places the rest in a way of its own.
 void addTerrain(SceneParts& parts, const SceneNode& node, ModelData::Node placed);
 
 void addBillboard(SceneParts& parts, const SceneNode& node);

@@ -160,7 +160,10 @@ glm::vec4 toLinearLight(const glm::vec4& shown) {
 
 Attributes::Attributes(pugi::xml_node element) {
   for (const pugi::xml_node child : element.children()) {
-    entries_.push_back({child.attribute("name").value(), child.attribute("value").value()});
+    const std::string_view value = child.attribute("value").value();
+    // This is how a mesh file says that a layer has no texture.
+    if (value == "0" && child.name() == std::string_view("texture")) continue;
+    entries_.push_back({child.attribute("name").value(), value});
   }
 }
 
