@@ -4,10 +4,15 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <memory>
 #include <random>
 
 #include "core/fail.h"
 #include "io/path.h"
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 namespace marsh {
 namespace {
@@ -16,6 +21,22 @@ namespace fs = std::filesystem;
 
 std::error_code lastError() {
   return {errno, std::generic_category()};
+}
+
+/// With small pages, most of the time to read a large file goes to page faults.
+std::vector<std::uint8_t> allocateFileBytes(std::size_t size) {
+  std::vector<std::uint8_t> bytes;
+  bytes.reserve(size);
+#ifdef __linux__
+  constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+  void* start = bytes.data();
+  std::size_t length = size;
+  if (std::align(kHugePageBytes, kHugePageBytes, start, length) != nullptr) {
+    madvise(start, length - length % kHugePageBytes, MADV_HUGEPAGE);
+  }
+#endif
+  bytes.resize(size);
+  return bytes;
 }
 
 /// Opening a pipe would wait for ever, and renaming over a device would destroy it.
@@ -58,7 +79,7 @@ OpenedFile openDiskFile(const fs::path& path) {
 std::vector<std::uint8_t> readDiskFile(const fs::path& path) {
   const auto [file, size] = openDiskFile(path);
   if (size > kMaxFileSize) fail("{}: its {} bytes are above the limit of {}", toUtf8(path), size, kMaxFileSize);
-  std::vector<std::uint8_t> bytes(size);
+  std::vector<std::uint8_t> bytes = allocateFileBytes(size);
   if (size > 0) bytes.resize(std::fread(bytes.data(), 1, size, file.get()));
   if (std::ferror(file.get()) != 0) fail("{}: cannot read it: {}", toUtf8(path), lastError().message());
   return bytes;
