@@ -1,1 +1,3 @@
-marshlight_add_tests(meshes surfaces_test.cpp)
+marshlight_add_tests(meshes obj_test.cpp stl_ply_test.cpp surfaces_test.cpp)
+# tests/assets defines it.
+target_compile_definitions(meshes_tests PRIVATE MARSHLIGHT_ASSIMP_MODELS="${MARSHLIGHT_ASSIMP_MODELS}")

@@ -64,7 +64,7 @@ TEST(Triangulation, KeepsTheWindingInEveryPlane) {
 
 TEST(Triangulation, CoversRandomStars) {
   std::mt19937 random(1);
-  for (const int count : {5, 6, 7, 12, 50, 333, 20'000}) {
+  for (const int count : {5, 6, 7, 12, 50, 128, 333, 20'000}) {
     Points polygon;
     for (int i = 0; i < count; ++i) {
       const double angle = 2.0 * std::numbers::pi * i / count;
@@ -76,10 +76,26 @@ TEST(Triangulation, CoversRandomStars) {
   }
 }
 
+TEST(Triangulation, CoversALongOutlineWithManyLevelEdgesAndAHole) {
+  constexpr int kTeeth = 100;
+  Points comb = {{0, 0, 0}, {2 * kTeeth, 0, 0}};
+  for (int x = 2 * kTeeth; x > 0; x -= 2)
+    comb.insert(comb.end(), {{x, 9, 0}, {x - 1, 9, 0}, {x - 1, 3, 0}, {x - 2, 3, 0}});
+  Points holed = comb;
+  holed.insert(holed.end(), {{0, 0, 0}, {1, 1, 0}, {1, 2, 0}, {2, 2, 0}, {2, 1, 0}, {1, 1, 0}});
+  for (int quarter = 0; quarter < 4; ++quarter) {
+    EXPECT_EQ(measureFrontArea(triangulate(comb)), 12.0 * kTeeth);
+    EXPECT_EQ(measureFrontArea(triangulate(holed)), 12.0 * kTeeth - 1.0);
+    for (Points* polygon : {&comb, &holed}) {
+      for (glm::vec3& corner : *polygon) corner = {-corner.y, corner.x, 0.0f};
+    }
+  }
+}
+
 TEST(Triangulation, GivesTheRightCountForAnyCorners) {
   std::mt19937 random(2);
   for (int round = 0; round < 200; ++round) {
-    Points polygon(3 + random() % 40);
+    Points polygon(3 + random() % 300);
     for (glm::vec3& corner : polygon) corner = {random() % 4, random() % (1 + round % 5), random() % (1 + round % 2)};
     if (round % 10 == 0) polygon[1].x = std::numeric_limits<float>::quiet_NaN();
     EXPECT_EQ(triangulate(polygon).size(), 3 * (polygon.size() - 2));

@@ -1,1 +1,1 @@
-target_sources(marshlight_engine PRIVATE format.cpp)
+target_sources(marshlight_engine PRIVATE contents.cpp format.cpp header.cpp)

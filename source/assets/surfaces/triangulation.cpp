@@ -7,17 +7,13 @@
 #include <array>
 #include <functional>
 
+#include "assets/surfaces/plane_sweep.h"
 #include "core/finite.h"
 
 namespace marsh {
 namespace {
 
 using FlatTriangle = std::array<glm::dvec2, 3>;
-
-/// Positive if `point` is to the left of the line.
-double sideOf(const glm::dvec2& from, const glm::dvec2& to, const glm::dvec2& point) {
-  return (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x);
-}
 
 /// Its edges count, but its corners do not: a polygon may pass through a point twice.
 bool holdsPoint(const FlatTriangle& triangle, const glm::dvec2& point) {
@@ -59,6 +55,7 @@ class Triangulator::EarClipper {
       for (std::uint32_t i = 1; i + 1 < count; ++i) triangles.insert(triangles.end(), {0, i, i + 1});
       return;
     }
+    if (count > kMostCornersForEars && trySweep(triangles)) return;
     buildTree(tree_);
     stepsLeft_ = std::int64_t{count} * kStepsPerCorner;
     queue_.clear();
@@ -70,7 +67,9 @@ class Triangulator::EarClipper {
 
  private:
   /// Far more than a real polygon takes. After that, corners are cut off unchecked, so that any input ends soon.
-  static constexpr std::int64_t kStepsPerCorner = 2000;
+  static constexpr std::int64_t kStepsPerCorner = 1000;
+  /// Ears have better shapes than a sweep's triangles, but long and thin ones get slow to check.
+  static constexpr std::uint32_t kMostCornersForEars = 128;
 
   struct Corner {
     glm::dvec2 point;
@@ -116,6 +115,12 @@ class Triangulator::EarClipper {
     for (std::uint32_t i = 0; i <= last; ++i) {
       corners_.push_back({{at(i)[x], at(i)[y]}, i == 0 ? last : i - 1, i == last ? 0 : i + 1});
     }
+  }
+
+  bool trySweep(std::vector<std::uint32_t>& triangles) const {
+    std::vector<glm::dvec2> points(corners_.size());
+    std::ranges::transform(corners_, points.begin(), &Corner::point);
+    return triangulateBySweep(points, triangles);
   }
 
   [[nodiscard]] FlatTriangle getTriangle(std::uint32_t corner) const {

@@ -13,7 +13,7 @@ namespace marsh {
 class Triangulator {
  public:
   /// The most memory that it takes for each corner of the largest polygon.
-  static constexpr std::size_t kBytesPerCorner = 192;
+  static constexpr std::size_t kBytesPerCorner = 256;
 
   Triangulator();
   Triangulator(const Triangulator&) = delete;
