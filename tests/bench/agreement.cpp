@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <glm/geometric.hpp>
+
+#include <algorithm>
 #include <cmath>
 
 #include "support/psnr.h"
@@ -30,6 +33,20 @@ Agreement measure(const HitDistances& ours, const HitDistances& theirs) {
   }
   // A ray that grazes a ridge may go either way.
   return {{}, fmt::format("{} of {} rays agree", equal, ours.size()), equal * 100 >= ours.size() * 99};
+}
+
+Agreement measure(const TriangleCorners& ours, const TriangleCorners& theirs) {
+  // Irrlicht's reading of a number is off in the last few bits.
+  constexpr float kTolerance = 1e-4f;
+  std::size_t equal = 0;
+  for (std::size_t i = 0; i < std::min(ours.size(), theirs.size()); ++i) {
+    const float error = glm::distance(ours[i].position, theirs[i].position) +
+                        glm::distance(ours[i].normal, theirs[i].normal) +
+                        glm::distance(ours[i].texCoord, theirs[i].texCoord);
+    if (error <= kTolerance) ++equal;
+  }
+  const std::size_t most = std::max(ours.size(), theirs.size());
+  return {{}, fmt::format("{} of {} corners agree", equal, most), equal == most && most > 0};
 }
 
 }  // namespace

@@ -27,8 +27,15 @@ struct Settings {
 using NodeCount = std::size_t;
 /// How far each ray went, or infinity for one that hit nothing.
 using HitDistances = std::vector<float>;
+struct TriangleCorner {
+  glm::vec3 position{};
+  glm::vec3 normal{};
+  glm::vec2 texCoord{};
+};
+/// Three for each triangle that was loaded, in the file's order.
+using TriangleCorners = std::vector<TriangleCorner>;
 /// What a frame led to, by which contenders are shown to do the same work.
-using Outcome = std::variant<Image, NodeCount, HitDistances>;
+using Outcome = std::variant<Image, NodeCount, HitDistances, TriangleCorners>;
 
 /// One program's way to do a workload.
 class Contender {
@@ -37,6 +44,8 @@ class Contender {
   virtual ~Contender() = default;
 
   [[nodiscard]] const std::string& getName() const { return name_; }
+  /// If any contender of a workload says so, a turn is one frame and not several.
+  [[nodiscard]] virtual bool isSlow() const { return false; }
   /// Does all the work of a frame and waits for it. The camera or the rays move with `frame`, so no two are alike.
   /// Frames count up from 0.
   virtual void run(int frame) = 0;

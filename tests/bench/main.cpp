@@ -28,7 +28,7 @@ cxxopts::Options describeOptions() {
            {"scale", "Multiplies the number of objects", cxxopts::value<double>()->default_value("1")},
            {"model", "The model for pbr and pbr-shadows",
             text(MARSHLIGHT_SAMPLES "/models/FlightHelmet/FlightHelmet.gltf")},
-           {"rounds", "Turns of five frames each", cxxopts::value<int>()->default_value("15")},
+           {"rounds", "Turns of five frames, or one load", cxxopts::value<int>()->default_value("15")},
            {"threads", "Of the software driver; 0 for all cores", cxxopts::value<int>()->default_value("0")},
            {"simd", "best, avx512, avx2 or baseline", text("best")},
            {"json", "Writes the results to this file", text("")},

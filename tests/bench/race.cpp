@@ -6,16 +6,17 @@
 namespace marsh::bench {
 
 Result race(std::string_view name, const Contenders& contenders, int rounds) {
-  constexpr int kWarmUpFrames = 3;
-  constexpr int kFramesPerTurn = 5;
+  const bool isSlow = std::ranges::any_of(contenders, [](const auto& contender) { return contender->isSlow(); });
+  const int warmUpFrames = isSlow ? 1 : 3;
+  const int framesPerTurn = isSlow ? 1 : 5;
   std::vector<std::vector<double>> times(contenders.size());
   for (const auto& contender : contenders) {
-    for (int frame = 0; frame < kWarmUpFrames; ++frame) contender->run(frame);
+    for (int frame = 0; frame < warmUpFrames; ++frame) contender->run(frame);
   }
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t index = 0; index < contenders.size(); ++index) {
-      const int first = kWarmUpFrames + round * kFramesPerTurn;
-      for (int frame = first; frame < first + kFramesPerTurn; ++frame) {
+      const int first = warmUpFrames + round * framesPerTurn;
+      for (int frame = first; frame < first + framesPerTurn; ++frame) {
         const auto start = std::chrono::steady_clock::now();
         contenders[index]->run(frame);
         const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
