@@ -48,8 +48,7 @@ void splitIntoChunks(std::span<Piece> pieces, std::size_t mostTriangles, std::ve
     return;
   }
   const auto isLow = [&](const Piece& piece) { return piece.bounds.getCenter()[axis] < centers.getCenter()[axis]; };
-  const auto low =
-      static_cast<std::size_t>(std::stable_partition(pieces.begin(), pieces.end(), isLow) - pieces.begin());
+  const std::size_t low = pieces.size() - std::ranges::stable_partition(pieces, isLow).size();
   splitIntoChunks(pieces.first(low), mostTriangles, chunks);
   splitIntoChunks(pieces.subspan(low), mostTriangles, chunks);
 }

@@ -144,10 +144,6 @@ std::vector<Look> chooseShaders(LoadContext& context, const LevelFile& file) {
   return looks;
 }
 
-bool hasClearTexels(const Image& image) {
-  return std::ranges::any_of(image.getPixels(), [](Color texel) { return texel.a < 255; });
-}
-
 /// Gives a model the baked images, and those decoded ones that are still used.
 class TextureMover {
  public:
@@ -164,12 +160,19 @@ class TextureMover {
       model_.textures.push_back({material.name, std::move(layer.baked)});
     }
     if (material.detailMap) moveDecoded(*material.detailMap);
-    if (material.properties.alphaMode == AlphaMode::Mask && !hasClearTexels(model_.textures[map.texture].image)) {
+    if (material.properties.alphaMode == AlphaMode::Mask && !hasClearTexels(map.texture)) {
       material.properties.alphaMode = AlphaMode::Opaque;
     }
   }
 
  private:
+  bool hasClearTexels(std::size_t texture) {
+    const auto [known, isNew] = isClear_.try_emplace(texture);
+    const Image& image = model_.textures[texture].image;
+    if (isNew) known->second = std::ranges::any_of(image.getPixels(), [](Color texel) { return texel.a < 255; });
+    return known->second;
+  }
+
   void moveDecoded(ModelData::Map& map) {
     std::optional<std::size_t>& moved = moved_[map.texture];
     if (!moved) {
@@ -181,6 +184,7 @@ class TextureMover {
 
   std::vector<ModelData::Texture> images_;
   std::vector<std::optional<std::size_t>> moved_;
+  std::map<std::size_t, bool> isClear_;
   ModelData& model_;
 };
 

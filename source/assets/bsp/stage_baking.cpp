@@ -205,7 +205,8 @@ Image bakeOpaque(StageStack& stack, Layer& layer) {
     brightestGlow = std::max(brightestGlow, getLargest(dark));
   });
   brightest = std::max(brightest, 1.0f);
-  layer.gain = toLightFactor(brightest);
+  // Exact for the dim light that such stages are meant for.
+  layer.gain = 1.0f / toLightFactor(1.0f / brightest);
   std::ranges::transform(lit, layer.baked.getPixels().begin(),
                          [&](const glm::vec4& texel) { return toBytes(glm::vec3(texel) / brightest, texel.a); });
   return brightestGlow > 0.02f ? std::move(glow) : Image();
