@@ -33,7 +33,7 @@ marsh::Size parseSize(const std::string& text) {
 
 }  // namespace
 
-int Example::main(int argc, char** argv, void (*body)(Example&)) {
+int Example::main(int argc, char** argv, void (*body)(Example&), bool takesManyFiles) {
   try {
     cxxopts::Options options = describeFlags(argv[0]);
     const cxxopts::ParseResult flags = options.parse(argc, argv);
@@ -48,12 +48,13 @@ int Example::main(int argc, char** argv, void (*body)(Example&)) {
     const bool saves = flags.count("output") > 0;
     if (saves && !flags["output"].as<std::string>().ends_with(".png"))
       throw UsageError("-o takes a name ending in .png");
-    if (flags.unmatched().size() > 1) throw UsageError("there is more than one file");
+    if (flags.unmatched().size() > 1 && !takesManyFiles) throw UsageError("there is more than one file");
 
     marsh::CreationParameters parameters{.driver = *driverType, .headless = headless};
     if (flags.count("size") > 0) parameters.size = parseSize(flags["size"].as<std::string>());
     Example example(parameters, frames);
     if (!flags.unmatched().empty()) example.file = flags.unmatched().front();
+    example.files = flags.unmatched();
     body(example);
     if (saves) marsh::savePng(example.driver.readPixels(), flags["output"].as<std::string>());
     return 0;
