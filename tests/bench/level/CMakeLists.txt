@@ -1,1 +1,1 @@
-target_sources(marshlight_bench PRIVATE workload.cpp)
+target_sources(marshlight_bench PRIVATE irrlicht_level.cpp workload.cpp)
