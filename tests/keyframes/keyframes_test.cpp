@@ -198,6 +198,30 @@ TEST_F(Md3, TakesTexturesFromShadersAndSkinFiles) {
   EXPECT_EQ(warnings, Strings{});
 }
 
+TEST_F(Md3, TakesTheSkinAndItsBlendingFromAScript) {
+  putPicture("m/chrome.tga", 2);
+  putPicture("m/skin.tga", 3);
+  put("scripts/a.shader", R"(
+    m/armour { { map m/chrome.tga
+                 tcGen environment } { map m/skin.tga
+                                       blendFunc blend } }
+    m/hair { cull none
+             { map m/skin.tga
+               alphaFunc GE128 } }
+    m/flame { { map m/chrome.tga
+                blendFunc add } }
+    m/hidden { })");
+  const ModelData data =
+      load("a.md3", packMd3(1, {{"a", "m/armour.tga"}, {"b", "M/Hair"}, {"c", "m/flame"}, {"d", "m/hidden"}}));
+  ASSERT_EQ(data.materials.size(), 3U);
+  EXPECT_EQ(getSkinWidth(data, 0), 3);
+  EXPECT_EQ(data.materials[0].properties.alphaMode, AlphaMode::Opaque);
+  EXPECT_EQ(data.materials[1].properties.alphaMode, AlphaMode::Mask);
+  EXPECT_TRUE(data.materials[1].properties.doubleSided);
+  EXPECT_EQ(data.materials[2].properties.alphaMode, AlphaMode::Additive);
+  EXPECT_EQ(warnings, Strings{});
+}
+
 TEST_F(Md3, JoinsThePartsOfAPlayer) {
   put("p/animation.cfg", writeClips("\n"));
   put("p/upper.md3", upper.bytes);
@@ -217,6 +241,14 @@ TEST_F(Md3, JoinsThePartsOfAPlayer) {
   const Ref<ModelNode> torso = add("p/upper.md3", upper);
   EXPECT_EQ(torso->getAnimations().size(), 13U);
   EXPECT_TRUE(torso->findByName("head") && !torso->findByName("lower"));
+
+  // With a model for each, legs and torso play their own clips.
+  model->findByName("upper")->removeFromParent();
+  model->findByName("tag_torso")->addChild(torso);
+  model->playAnimation("LEGS_RUN");
+  torso->playAnimation("TORSO_ATTACK");
+  scene.advance(0.025);
+  EXPECT_TRUE(isClose(findCorner("upper"), {16.5f, 10 + 14.5f, -2}, 1e-4f));
 }
 
 TEST_F(Md3, ReadsAnimationFilesAsTheyAreSaved) {

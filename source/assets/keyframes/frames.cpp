@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "assets/load_context.h"
+#include "assets/texture_table.h"
 #include "core/fail.h"
 
 namespace marsh::keyframes {
@@ -95,9 +96,9 @@ std::optional<std::string> findOwnPicture(LoadContext& context) {
   return found;
 }
 
-ModelData::Material makeSkinMaterial(std::string name, std::optional<std::size_t> texture) {
+ModelData::Material makeSkinMaterial(std::string name, std::string_view picture, TextureTable& textures) {
   ModelData::Material material{.name = std::move(name), .properties = {.shading = Shading::Lambert, .roughness = 1.0f}};
-  if (texture) material.baseColorMap = ModelData::Map{.texture = *texture};
+  if (!picture.empty()) material.baseColorMap = ModelData::Map{.texture = textures.addFile(picture)};
   return material;
 }
 

@@ -7,6 +7,7 @@
 // What MD2 and MD3 share. Both store every vertex of every frame, and each frame becomes a morph target.
 namespace marsh {
 class LoadContext;
+class TextureTable;
 }  // namespace marsh
 
 namespace marsh::keyframes {
@@ -56,7 +57,7 @@ std::optional<std::string> findPicture(LoadContext& context, std::string_view na
 /// A picture beside the model with the model's name, or that and a digit.
 std::optional<std::string> findOwnPicture(LoadContext& context);
 
-/// The light of these models is painted on, so they have no highlights.
-ModelData::Material makeSkinMaterial(std::string name, std::optional<std::size_t> texture);
+/// The light of these models is painted on, so they have no highlights. `picture` may be empty.
+ModelData::Material makeSkinMaterial(std::string name, std::string_view picture, TextureTable& textures);
 
 }  // namespace marsh::keyframes

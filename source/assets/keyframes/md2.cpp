@@ -241,8 +241,7 @@ class Md2Reader {
       if (!picture && skin == 0) picture = findOwnPicture(context_);
       if (!picture && name.empty()) picture = findPicture(context_, "skin.pcx");
       const std::string file = picture.value_or(name);
-      model.materials.push_back(
-          makeSkinMaterial(file, file.empty() ? std::nullopt : std::optional(textures.addFile(file))));
+      model.materials.push_back(makeSkinMaterial(file, file, textures));
     }
     model.textures = textures.finish();
   }

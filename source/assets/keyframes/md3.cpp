@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
+#include "assets/bsp/scripts.h"
 #include "assets/keyframes/md3_file.h"
 #include "assets/keyframes/md3_side_files.h"
 #include "assets/load_context.h"
@@ -36,6 +38,42 @@ constexpr auto kBodyParts = std::to_array<BodyPart>({
 std::string_view removeDetailLevel(std::string_view name) {
   const bool hasLevel = name.size() > 2 && name[name.size() - 2] == '_' && name.back() >= '0' && name.back() <= '9';
   return hasLevel ? name.substr(0, name.size() - 2) : name;
+}
+
+/// Of the passes that a script draws, the one that shows the skin: a lit one if there is any, and a reflection last.
+const bsp::Stage* findSkinStage(const bsp::Shader& script) {
+  const auto rank = [](const bsp::Stage& stage) {
+    return std::tuple(stage.imageName.empty(), stage.isReflection, stage.blending.behind == bsp::BlendFactor::One,
+                      !stage.usesVertexColor);
+  };
+  const auto best = std::ranges::min_element(script.stages, {}, rank);
+  return best == script.stages.end() || best->imageName.empty() ? nullptr : &*best;
+}
+
+/// The first pass decides how a surface lies over what is behind it, unless a later one hides that.
+void applyScript(const bsp::Shader& script, const bsp::Stage& skin, ModelData::Material& material) {
+  MaterialProperties& properties = material.properties;
+  properties.doubleSided = script.doubleSided;
+  const auto isOpaque = [](const bsp::Stage& stage) {
+    return stage.blending == bsp::Blending() && stage.alphaTest == bsp::AlphaTest::None;
+  };
+  const bsp::Stage& first = script.stages.front();
+  if (std::ranges::none_of(script.stages, isOpaque)) {
+    if (first.alphaTest == bsp::AlphaTest::FromHalf || first.alphaTest == bsp::AlphaTest::AboveZero) {
+      properties.alphaMode = AlphaMode::Mask;
+      if (first.alphaTest == bsp::AlphaTest::AboveZero) properties.alphaCutoff = 1.0f / 255;
+    } else if (first.blending == bsp::kMixing) {
+      properties.alphaMode = AlphaMode::Blend;
+    } else if (first.blending.behind == bsp::BlendFactor::One) {
+      properties = {.shading = Shading::Unlit,
+                    .alphaMode = AlphaMode::Additive,
+                    .doubleSided = script.doubleSided,
+                    .castsShadows = false};
+    }
+  }
+  material.baseColorMap->transform.scale = skin.scale;
+  if (skin.clamps) material.baseColorMap->sampler = {.wrapU = Wrap::Clamp, .wrapV = Wrap::Clamp};
+  if (skin.isReflection) std::swap(material.baseColorMap, material.sphereMap);
 }
 
 class Md3Loader {
@@ -120,28 +158,35 @@ class Md3Loader {
     if (!skin) skin = readBeside(fmt::format("{}.skin", removeDetailLevel(name)), parseSkin);
     if (!skin) skin.emplace();
 
-    std::vector<ModelData::Part> parts;
+    std::map<std::string, std::optional<bsp::Shader>> scripts;
     for (Md3File::Surface& surface : file.surfaces) {
       auto entry = skin->find(toLowerCase(surface.name));
       if (entry == skin->end()) entry = skin->find(toLowerCase(removeDetailLevel(surface.name)));
-      const std::string& shader = entry != skin->end() ? entry->second : surface.shader;
-      if (toLowerCase(getStem(shader)) == "nodraw") continue;
-      parts.push_back({model_.meshes.size(), findMaterial(shader)});
+      if (entry != skin->end()) surface.shader = entry->second;
+      scripts.try_emplace(bsp::toShaderKey(surface.shader));
+    }
+    bsp::readScripts(context_, scripts);
+
+    std::vector<ModelData::Part> parts;
+    for (Md3File::Surface& surface : file.surfaces) {
+      const std::optional<bsp::Shader>& script = scripts[bsp::toShaderKey(surface.shader)];
+      if (script ? script->stages.empty() : toLowerCase(getStem(surface.shader)) == "nodraw") continue;
+      const auto [material, isNew] = materials_.try_emplace(surface.shader, model_.materials.size());
+      if (isNew) model_.materials.push_back(makeShaderMaterial(surface.shader, script));
+      parts.push_back({model_.meshes.size(), material->second});
       makeFramesRelative(model_.meshes.emplace_back(std::move(surface.mesh)), rest);
     }
     return parts;
   }
 
-  std::size_t findMaterial(const std::string& shader) {
-    const auto [known, isNew] = materials_.try_emplace(shader, model_.materials.size());
-    if (isNew) {
-      std::optional<std::string> picture = findPicture(context_, shader);
-      if (!picture) picture = findOwnPicture(context_);
-      const std::string file = picture.value_or(shader);
-      model_.materials.push_back(
-          makeSkinMaterial(shader, file.empty() ? std::nullopt : std::optional(textures_.addFile(file))));
-    }
-    return known->second;
+  ModelData::Material makeShaderMaterial(const std::string& shader, const std::optional<bsp::Shader>& script) {
+    const bsp::Stage* const stage = script ? findSkinStage(*script) : nullptr;
+    const std::string& name = stage != nullptr ? stage->imageName : shader;
+    std::optional<std::string> picture = findPicture(context_, name);
+    if (!picture) picture = findOwnPicture(context_);
+    ModelData::Material material = makeSkinMaterial(shader, picture.value_or(name), textures_);
+    if (stage != nullptr) applyScript(*script, *stage, material);
+    return material;
   }
 
   /// Adds the channels that move the node of `file` and its tags to the animation with the clip's name.
