@@ -94,6 +94,7 @@ TEST_F(B3d, KeepsTheFourStrongestBonesAndAllKeys) {
   EXPECT_EQ(mesh.jointWeights[1], glm::vec4(1, 0, 0, 0));
   EXPECT_TRUE(isNear(skin.inverseBindMatrices[1][3], {0, -2, 0}));
   const ModelData::Channel& channel = model.animations.at(0).channels.at(0);
+  EXPECT_EQ(model.animations[0].framesPerSecond, 10.0);
   EXPECT_EQ(channel.times, (std::vector<float>{0, 2}));
   EXPECT_EQ(channel.values, (std::vector<float>{0, 0, 0, 0, 0, -4}));
 }

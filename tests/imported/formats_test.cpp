@@ -58,6 +58,7 @@ TEST_F(Imported, XIsRightHandedSkinnedAndAnimated) {
     EXPECT_EQ(model.nodes[joint].name, mesh.positions[vertex].y == 1.0f ? "Arm" : "Body");
   }
   EXPECT_EQ(model.animations.at(0).name, "Wave");
+  EXPECT_EQ(model.animations[0].framesPerSecond, 25.0);
   EXPECT_EQ(model.animations[0].channels.at(0).times, (std::vector<float>{0, 2}));
   EXPECT_EQ(model.animations[0].channels[0].values, (std::vector<float>{0, 1, 0, 0, 1, -2}));
 }

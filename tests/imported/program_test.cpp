@@ -79,9 +79,19 @@ TEST_F(Program, CrashIsAnError) {
   EXPECT_TRUE(failsWith([&] { runStandIn("crash"); }, {"crashed"}));
 }
 
+// Wine does not tell a child's CPU time, so there this would take as long as the patience.
+#ifndef _WIN32
 TEST_F(Program, EndlessLoopIsAnError) {
   limits.seconds = 1;
+  limits.patience = 1000;
   EXPECT_TRUE(failsWith([&] { runStandIn("spin"); }, {"did not finish in 1 s"}));
+}
+#endif
+
+TEST_F(Program, EndlessWaitIsAnError) {
+  limits.seconds = 1;
+  limits.patience = 1;
+  EXPECT_TRUE(failsWith([&] { runStandIn("sleep"); }, {"did not finish in 1 s"}));
 }
 
 TEST_F(Program, EndlessOutputIsAnError) {

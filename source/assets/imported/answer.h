@@ -10,7 +10,7 @@
 namespace marsh::imported {
 
 /// Raise it with any change to this file, since a shipped program may be older than the engine.
-inline constexpr std::uint32_t kAnswerVersion = 0x4d4c0001;
+inline constexpr std::uint32_t kAnswerVersion = 0x4d4c0002;
 
 /// The program's exit code once it has used up its memory.
 inline constexpr int kOutOfMemoryCode = 86;
@@ -133,7 +133,9 @@ void describe(Io& io, ModelData::Channel& channel) {
 template <class Io>
 void describe(Io& io, ModelData::Animation& animation) {
   io.array(animation.name);
-  io.number(animation.duration);
+  auto rate = static_cast<float>(animation.framesPerSecond);
+  io.number(animation.duration, rate);
+  animation.framesPerSecond = rate;
   io.list(animation.channels);
 }
 

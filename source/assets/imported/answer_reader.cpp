@@ -151,7 +151,7 @@ void checkCamerasAndLights(const ModelData& model) {
 
 void checkAnimations(ModelData& model) {
   for (ModelData::Animation& animation : model.animations) {
-    require(animation.duration >= 0.0f, "an animation has a negative duration");
+    require(animation.duration >= 0.0f && animation.framesPerSecond >= 0.0, "an animation runs backwards");
     for (ModelData::Channel& channel : animation.channels) {
       require(channel.node < model.nodes.size(), "an animation moves a node that there is not");
       try {

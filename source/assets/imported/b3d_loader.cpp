@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <glm/gtc/quaternion.hpp>
 
 #include "assets/animation_keys.h"
@@ -275,6 +276,7 @@ class B3dReader {
     // Some exporters count frames from 0, and some from 1.
     const double start = firstFrame_ == 1 ? 1.0 : 0.0;
     ModelData::Animation& animation = model_.animations.emplace_back();
+    animation.framesPerSecond = rates_[keys_.begin()->first.first];
     for (const auto& [target, keys] : keys_) {
       ModelData::Channel channel{.node = target.first, .property = target.second};
       const auto width = static_cast<int>(getWidth(channel.property, model_.nodes[channel.node]));

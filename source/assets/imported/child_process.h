@@ -12,18 +12,18 @@ namespace marsh::imported {
 struct ChildLimits {
   /// Bytes.
   std::uint64_t memory = 0;
-  /// Of CPU time. A child that uses none is ended after `kPatience` times as long.
+  /// Of CPU time. A child that uses none is ended after `patience` times as long.
   int seconds = 0;
+  int patience = 20;
   /// Bytes.
   std::uint64_t output = 0;
 };
 
-inline constexpr int kPatience = 20;
 inline constexpr int kWaitMilliseconds = 20;
 
 /// Waits are counted, and not read from a clock, so that a program that was suspended does not find its time gone.
 constexpr std::int64_t getMostWaits(const ChildLimits& limits) {
-  return std::int64_t{limits.seconds} * kPatience * (1000 / kWaitMilliseconds);
+  return std::int64_t{limits.seconds} * limits.patience * (1000 / kWaitMilliseconds);
 }
 
 enum class Ending : std::uint8_t { Exited, Crashed, OutOfTime, TooMuchOutput };

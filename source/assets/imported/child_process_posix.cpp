@@ -109,7 +109,8 @@ Ending exchange(Child& child, int channel, ByteSpan input, const ChildLimits& li
   std::vector<std::uint8_t> buffer(kReadSize);
   bool isSending = true;
   for (std::int64_t waits = 0; waits < getMostWaits(limits);) {
-    if (isSending && (input = sendSome(channel, input)).empty()) {
+    if (isSending) input = sendSome(channel, input);
+    if (isSending && input.empty()) {
       shutdown(channel, SHUT_WR);
       isSending = false;
     }

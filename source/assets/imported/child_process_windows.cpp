@@ -74,7 +74,7 @@ Handle startProcess(const std::string& program, const std::string& argument, Han
                                        static_cast<void*>(handles.data()), sizeof handles, nullptr, nullptr),
              program);
 
-  const std::filesystem::path path = toDiskPath(program).make_preferred();
+  const std::filesystem::path path = std::filesystem::absolute(toDiskPath(program)).make_preferred();
   std::wstring command = L"\"" + path.wstring() + L"\" " + toDiskPath(argument).wstring();
   PROCESS_INFORMATION started{};
   // In its own folder, it cannot take a library from the working directory.

@@ -87,6 +87,8 @@ class AnimationConverter {
     // These formats have one animation, whose name assimp makes up.
     const bool isNamed = conversion.format != Format::ThreeDs && conversion.format != Format::Ms3d;
     animation.name = isNamed ? toString(source.mName) : "";
+    // Collada counts seconds.
+    if (conversion.format != Format::Collada) animation.framesPerSecond = rate_;
     for (const aiNodeAnim* track : std::span(source.mChannels, source.mNumChannels)) addTrack(*track);
     for (const aiMeshMorphAnim* track : std::span(source.mMorphMeshChannels, source.mNumMorphMeshChannels)) {
       addMorphTrack(*track);
