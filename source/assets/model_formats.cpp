@@ -1,5 +1,7 @@
 #include "assets/model_formats.h"
 
+#include <marshlight/io/archive_type.h>
+
 #include <algorithm>
 #include <array>
 #include <ranges>
@@ -52,6 +54,7 @@ ModelData loadInAnyFormat(LoadContext& context) {
   }
   if (const BuiltInFormat* format = findBuiltInFormat(bytes, extension)) return format->load(context);
 
+  if (isArchive(bytes)) fail("it is an archive; mount it (the tool has --mount), and name a model in it");
   std::string known;
   for (const BuiltInFormat* format : kFormats) known += fmt::format(" {}", format->extensions);
   fail("it is not a model in any of these formats:{}", known);

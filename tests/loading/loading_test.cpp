@@ -84,6 +84,8 @@ TEST_F(Loading, AFailureNamesTheFileAndLeavesTheSceneAsItWas) {
   folder.write("a.tri", "?");
   folder.write("notes.txt", "\x01\x02 nothing known");
   folder.write("big.glb", "version https://git-lfs.github.com/spec/v1\n");
+  folder.write("pack.zip", "PK\x03\x04 and the rest");
+  EXPECT_TRUE(failsWith([&] { scene.addModel(folder / "pack.zip"); }, {"pack.zip", "archive", "mount"}));
   EXPECT_TRUE(failsWith([&] { scene.addModel(path); }, {"a.tri: it has no width"}));
   EXPECT_TRUE(failsWith([&] { scene.addModel(folder / "notes.txt"); }, {"notes.txt", "not a model", "obj", "glb"}));
   EXPECT_TRUE(failsWith([&] { scene.addModel(folder / "big.glb"); }, {"big.glb", "Git LFS"}));
