@@ -129,6 +129,10 @@ class StageStack {
   [[nodiscard]] const Stage& getMainStage() const { return *main_; }
   [[nodiscard]] Lighting getLighting() const { return lighting_; }
   [[nodiscard]] Size getSize() const { return size_; }
+  [[nodiscard]] bool doublesLight() const {
+    return std::ranges::any_of(stages_,
+                               [](const Stage& stage) { return stage.isLightmap && stage.blending == kDoubling; });
+  }
 
   /// Calls `visit` with the index of each texel, while `draw` and `getCoverage` answer for that texel.
   template <class Visit>
@@ -204,7 +208,7 @@ Image bakeOpaque(StageStack& stack, Layer& layer) {
     brightest = std::max(brightest, getLargest(color));
     brightestGlow = std::max(brightestGlow, getLargest(dark));
   });
-  brightest = std::max(brightest, 1.0f);
+  brightest = std::max(brightest, stack.doublesLight() ? 2.0f : 1.0f);
   // Exact for the dim light that such stages are meant for.
   layer.gain = 1.0f / toLightFactor(1.0f / brightest);
   std::ranges::transform(lit, layer.baked.getPixels().begin(),
