@@ -69,7 +69,10 @@ std::vector<ModelData::Texture> TextureTable::finish() {
 
 void TextureTable::decode(std::size_t texture) {
   const Source& source = sources_[texture];
-  if (!source.bytes.empty()) textures_[texture].image = decodeImage(source.bytes, source.description);
+  if (source.bytes.empty()) return;
+  textures_[texture].image = decodeImage(source.bytes, source.description);
+  if (asText(source.bytes).starts_with("\xff\xd8"))
+    textures_[texture].jpeg.assign(source.bytes.begin(), source.bytes.end());
 }
 
 }  // namespace marsh

@@ -23,6 +23,8 @@ struct ModelData {
   struct Texture {
     std::string name{};
     Image image{};
+    /// The JPEG file that the image came from, if any. Saving stores that, while it still holds the same pixels.
+    std::vector<std::uint8_t> jpeg{};
   };
 
   struct Map {
@@ -78,6 +80,10 @@ struct ModelData {
     float range = 0.0f;
     float innerConeAngle = 0.0f;
     float outerConeAngle = 0.7853982f;
+    /// As in `marsh::Shadow`.
+    bool castsShadows = false;
+    int shadowResolution = 0;
+    float shadowDistance = 0.0f;
   };
 
   struct Skin {
@@ -156,6 +162,8 @@ struct ModelData {
   std::vector<Skin> skins{};
   /// What a file that is a whole scene says about light and fog.
   std::shared_ptr<const SceneSettings> settings{};
+  /// The engine saved it, so its lights are as strong as they should be, even without `settings`.
+  bool isSaved = false;
 };
 
 }  // namespace marsh

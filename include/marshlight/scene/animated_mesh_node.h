@@ -43,6 +43,7 @@ class AnimatedMeshNode : public DrawableNode {
 
  private:
   friend class ModelTree;
+  friend class SceneSaver;
 
   /// Around the parts in the present pose.
   struct Bounds {

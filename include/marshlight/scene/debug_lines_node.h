@@ -46,6 +46,8 @@ class DebugLinesNode : public DrawableNode {
   void draw(DrawContext& context) override;
 
  private:
+  friend class SceneSaver;
+
   struct Line {
     glm::vec3 from;
     glm::vec3 to;

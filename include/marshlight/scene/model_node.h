@@ -15,6 +15,7 @@
 namespace marsh {
 
 class AnimatedMeshNode;
+class ModelTree;
 struct Blueprint;
 struct ModelData;
 struct SceneSettings;
@@ -115,6 +116,7 @@ class ModelNode : public Node {
 
   ModelNode();
   [[nodiscard]] const Blueprint& getBlueprint() const;
+  [[nodiscard]] const ModelTree& getTree() const;
   void update(float seconds) override;
 
   std::unique_ptr<State> state_;

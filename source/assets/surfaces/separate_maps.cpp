@@ -201,7 +201,8 @@ class MapMerger {
       const auto& [offset, rotation, scale] = areAligned ? TextureTransform() : map->transform;
       recipe += fmt::format("{} {} {} {} {} {} {} {}", map->texture, static_cast<int>(map->sampler.wrapU),
                             static_cast<int>(map->sampler.wrapV), offset.x, offset.y, rotation, scale.x, scale.y);
-      const auto& [ownName, image] = textures_[map->texture];
+      const std::string& ownName = textures_[map->texture].name;
+      const Image& image = textures_[map->texture].image;
       size = {std::max(size.width, image.getSize().width), std::max(size.height, image.getSize().height)};
       name += name.empty() ? ownName : " + " + ownName;
     }

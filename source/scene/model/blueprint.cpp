@@ -94,10 +94,12 @@ Blueprint::Blueprint(ModelData data)
       lights(std::move(data.lights)),
       nodes(std::move(data.nodes)),
       referencedFiles(std::move(data.referencedFiles)),
-      settings(std::move(data.settings)) {
+      settings(std::move(data.settings)),
+      isSaved(data.isSaved) {
   for (MeshData& mesh : data.meshes) meshes.push_back(Mesh::create(std::move(mesh)));
   for (ModelData::Texture& texture : data.textures) {
     textures.push_back({std::move(texture.name), Texture::create(std::move(texture.image))});
+    jpegFiles.push_back(std::move(texture.jpeg));
   }
   for (std::size_t node = 0; node < nodes.size(); ++node) prepareNode(*this, node);
   parts = listParts(nodes);

@@ -20,6 +20,8 @@ struct Blueprint {
 
   std::vector<Ref<Mesh>> meshes;
   std::vector<ModelTexture> textures;
+  /// For each texture, its `ModelData::Texture::jpeg`.
+  std::vector<std::vector<std::uint8_t>> jpegFiles;
   std::vector<ModelData::Material> materials;
   /// Those of all nodes, each once.
   std::vector<ModelData::Part> parts;
@@ -33,6 +35,7 @@ struct Blueprint {
   std::vector<ModelAnimation> animations;
   std::vector<std::string> referencedFiles;
   std::shared_ptr<const SceneSettings> settings;
+  bool isSaved = false;
 };
 
 }  // namespace marsh

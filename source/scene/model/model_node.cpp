@@ -52,7 +52,7 @@ Ref<ModelNode> ModelNode::instantiate(const std::shared_ptr<const Blueprint>& bl
   Ref<ModelNode> model = new ModelNode;
   model->state_ = std::make_unique<State>(blueprint, blueprint->makeMaterials(), *model);
   // A whole scene has chosen its own level of light.
-  if (!model->getLights().empty() && !blueprint->settings) {
+  if (!model->getLights().empty() && !blueprint->settings && !blueprint->isSaved) {
     model->setLightScale(chooseLightScale(model->getLights(), model->getBounds()));
   }
   startAutoplay(*model, blueprint->clips.clips);
@@ -101,6 +101,10 @@ const std::vector<std::string>& ModelNode::getReferencedFiles() const {
 
 const SceneSettings* ModelNode::getSettings() const {
   return state_->blueprint->settings.get();
+}
+
+const ModelTree& ModelNode::getTree() const {
+  return state_->tree;
 }
 
 const Blueprint& ModelNode::getBlueprint() const {

@@ -30,7 +30,8 @@ Ref<LightNode> makeLight(const ModelData::Light& source) {
               .intensity = source.intensity,
               .range = source.range,
               .innerConeAngle = source.innerConeAngle,
-              .outerConeAngle = source.outerConeAngle};
+              .outerConeAngle = source.outerConeAngle,
+              .shadow = {source.castsShadows, source.shadowResolution, source.shadowDistance}};
   if (source.type == ModelData::Light::Type::Point) light.type = LightType::Point;
   if (source.type == ModelData::Light::Type::Spot) light.type = LightType::Spot;
   Ref<LightNode> node = LightNode::create(light);
@@ -146,6 +147,10 @@ void ModelTree::showRestPose() {
     nodes_[index]->setScale(source.scale);
     if (meshOfNode_[index]) meshOfNode_[index]->setMorphWeights(source.morphWeights);
   }
+}
+
+const Node* ModelTree::getMovedNode(const PoseSlot& slot) const {
+  return slot.property == Property::MorphWeights ? meshOfNode_[slot.node] : nodes_[slot.node].get();
 }
 
 void ModelTree::read(const PoseSlot& slot, std::span<float> pose) const {

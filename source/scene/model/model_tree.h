@@ -23,6 +23,7 @@ class ModelTree {
 
   void scaleLights(float scale);
   void showRestPose();
+  [[nodiscard]] const Node* getMovedNode(const PoseSlot& slot) const;
   /// Copies one slot from its node to `pose`, or the other way.
   void read(const PoseSlot& slot, std::span<float> pose) const;
   void write(const PoseSlot& slot, std::span<const float> pose);

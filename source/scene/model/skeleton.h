@@ -50,6 +50,12 @@ class Skeleton : public RefCounted {
   [[nodiscard]] bool isFinite() const { return isFinite_; }
   /// Null once frozen.
   [[nodiscard]] const Node* getModel() const { return model_; }
+  /// Null once frozen.
+  [[nodiscard]] const Node* getJointNode(std::size_t joint) const {
+    return model_ ? bones_[plan_->joints[joint].bone].node : nullptr;
+  }
+  /// Only until it is frozen.
+  [[nodiscard]] const glm::mat4x3& getInverseBind(std::size_t joint) const { return plan_->joints[joint].inverseBind; }
   /// From the skeleton's space to the model's. It mirrors if most joints would, so that the driver turns the faces.
   [[nodiscard]] glm::mat4x3 getHandedness() const;
 

@@ -32,6 +32,7 @@ struct EnvironmentData {
   static const EnvironmentLighting& getLighting(const Environment& environment, JobPool& jobs);
   /// One large map to look at, with the range that a display can show.
   static const EnvironmentMaps& getBackdrop(const Environment& environment, JobPool& jobs);
+  static const FloatImage& getPanorama(const Environment& environment) { return environment.data_->panorama; }
 
   FloatImage panorama;
   float meanRadiance = 0.0f;
