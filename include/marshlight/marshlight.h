@@ -9,6 +9,7 @@
 // All that a program needs. A port to a new platform includes <marshlight/factory/port.h> as well.
 #include <marshlight/assets/float_image.h>
 #include <marshlight/assets/fog.h>
+#include <marshlight/assets/glb_writer.h>
 #include <marshlight/assets/image.h>
 #include <marshlight/assets/image_io.h>
 #include <marshlight/assets/material_properties.h>

@@ -67,6 +67,8 @@ class SceneManager {
   Ref<ModelNode> loadScene(std::string_view path);
   /// Writes the scene as a .glb file on the disk. If it throws `Error`, a file that was at `path` is still whole.
   void saveScene(std::string_view path);
+  /// The same for one node and its descendants, without the scene's settings. The node need not be in this scene.
+  void saveNode(const Ref<Node>& node, std::string_view path);
   /// What loads models and textures, and keeps them.
   [[nodiscard]] AssetCache& getAssets();
 

@@ -187,6 +187,7 @@ std::vector<glm::vec4> Accessor::readColors(const Selection& selection) {
 }
 
 template std::vector<std::uint32_t> Accessor::read(const Selection&) const;
+template std::vector<float> Accessor::read(const Selection&) const;
 template std::vector<glm::uvec4> Accessor::read(const Selection&) const;
 template std::vector<glm::vec2> Accessor::readUnchecked(const Selection&) const;
 template std::vector<glm::vec3> Accessor::read(const Selection&) const;

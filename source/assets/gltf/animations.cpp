@@ -6,6 +6,7 @@
 #include "assets/animation_keys.h"
 #include "assets/gltf/accessor.h"
 #include "assets/gltf/document.h"
+#include "assets/gltf/stored_values.h"
 #include "assets/load_context.h"
 #include "core/fail.h"
 
@@ -39,6 +40,7 @@ class AnimationReader {
   ModelData::Animation read(std::size_t index) {
     const tinygltf::Animation& source = document_.model.animations[index];
     ModelData::Animation animation{.name = source.name};
+    readStored(getStored(source), animation);
     // A clip is as long whichever of its nodes the scene shows.
     for (const tinygltf::AnimationSampler& sampler : source.samplers) {
       animation.duration = std::max(animation.duration, findLastTime(sampler.input));
@@ -83,6 +85,7 @@ class AnimationReader {
 
   void readKeys(const tinygltf::AnimationSampler& sampler, std::size_t width, ModelData::Channel& channel) const {
     channel.interpolation = toInterpolation(sampler.interpolation);
+    readStored(getStored(sampler), channel);
     channel.times = readTimes(document_, sampler.input);
     Accessor values(document_, sampler.output, "animation values");
     const bool isWeights = channel.property == Property::MorphWeights;

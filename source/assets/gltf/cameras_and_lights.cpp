@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "assets/gltf/document.h"
+#include "assets/gltf/stored_values.h"
 #include "core/fail.h"
 
 namespace marsh::gltf {
@@ -53,7 +54,7 @@ std::vector<ModelData::Camera> readCameras(const Document& document) {
   std::vector<ModelData::Camera> cameras;
   for (const tinygltf::Camera& source : document.model.cameras) {
     try {
-      cameras.push_back(readCamera(source));
+      readStored(getStored(source), cameras.emplace_back(readCamera(source)));
     } catch (const Error& need) {
       document.context.warn(
           fmt::format("cameras[{}] needs {}, so it has the default lens", cameras.size(), need.what()));
@@ -64,8 +65,11 @@ std::vector<ModelData::Camera> readCameras(const Document& document) {
 }
 
 std::vector<ModelData::Light> readLights(const Document& document) {
-  std::vector<ModelData::Light> lights(document.model.lights.size());
-  std::ranges::transform(document.model.lights, lights.begin(), readLight);
+  std::vector<ModelData::Light> lights;
+  lights.reserve(document.model.lights.size());
+  for (const tinygltf::Light& source : document.model.lights) {
+    readStored(getStored(source), lights.emplace_back(readLight(source)));
+  }
   return lights;
 }
 

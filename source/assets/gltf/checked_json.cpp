@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "assets/gltf/schema.h"
+#include "assets/gltf/stored_fields.h"
 #include "core/fail.h"
 
 namespace marsh::gltf {
@@ -13,9 +14,15 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::array<std::string_view, 7> kSupportedExtensions = {
-    "EXT_mesh_gpu_instancing", "KHR_lights_punctual",   "KHR_materials_clearcoat", "KHR_materials_emissive_strength",
-    "KHR_materials_unlit",     "KHR_mesh_quantization", "KHR_texture_transform"};
+constexpr std::array<std::string_view, 9> kSupportedExtensions = {"EXT_mesh_gpu_instancing",
+                                                                  "KHR_lights_punctual",
+                                                                  "KHR_materials_clearcoat",
+                                                                  "KHR_materials_emissive_strength",
+                                                                  "KHR_materials_unlit",
+                                                                  "KHR_mesh_quantization",
+                                                                  "KHR_node_visibility",
+                                                                  "KHR_texture_transform",
+                                                                  kOwnExtension};
 constexpr std::size_t kMaxQuoteLength = 200;
 
 /// Where a value is. It is spelled out only for an error.
@@ -171,6 +178,21 @@ void checkVersion(Json& root) {
   if (!least.is_null() && least != "2.0") fail("it needs glTF version {}, but only 2.0 is supported", least.dump());
 }
 
+/// Whether the engine saved the file.
+bool checkStoredVersion(Json& root) {
+  Json& extensions = root["extensions"];
+  if (!extensions.contains(kOwnExtension)) return false;
+  Json& stored = extensions[kOwnExtension];
+  if (!stored.contains("version") || !toCount(stored["version"]) || stored["version"] == 0) {
+    fail("its {} extension has no version of 1 or more", kOwnExtension);
+  }
+  if (const auto version = stored["version"].get<std::uint64_t>(); version > kStoredVersion) {
+    fail("a later Marshlight saved it, with version {} of {}; this one reads up to version {}", version, kOwnExtension,
+         kStoredVersion);
+  }
+  return true;
+}
+
 std::string listUnsupported(const Json& extensions) {
   std::string unsupported;
   for (const Json& extension : extensions) {
@@ -214,18 +236,29 @@ void completeLightsAndCameras(Json& root) {
   }
 }
 
+/// tinygltf gives a sampler its animation's extensions in place of its own, but reads its extras well.
+void moveSamplerExtensionsToExtras(Json& root) {
+  for (Json& animation : root["animations"]) {
+    for (Json& sampler : animation["samplers"]) {
+      if (sampler.contains("extensions")) sampler["extras"] = std::move(sampler["extensions"][kOwnExtension]);
+    }
+  }
+}
+
 }  // namespace
 
 CheckedJson checkJson(std::string_view text) {
   Json root = parse(text);
   checkVersion(root);
+  const bool isSaved = checkStoredVersion(root);
   if (const std::string required = listUnsupported(root["extensionsRequired"]); !required.empty()) {
     fail("it requires an extension that is not supported: {}", required);
   }
   CheckedJson checked{.ignoredExtensions = listUnsupported(root["extensionsUsed"])};
   hoistLights(root);
-  Checker(root).check(root, describeSchema(), {});
+  Checker(root).check(root, isSaved ? describeSavedSchema() : describeSchema(), {});
   completeLightsAndCameras(root);
+  if (isSaved) moveSamplerExtensionsToExtras(root);
 
   for (Json& buffer : root["buffers"]) {
     checked.buffers.push_back({take<std::string>(buffer, "uri"), *take<std::size_t>(buffer, "byteLength")});

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "assets/gltf/container.h"
+#include "assets/gltf/stored_scene.h"
 #include "core/fail.h"
 #include "io/uri.h"
 
@@ -47,6 +48,7 @@ Document::Document(LoadContext& loadContext) : context(loadContext) {
   const Container container = openContainer(context.getBytes());
   CheckedJson json = checkJson(container.json);
   model = parseModel(json.text);
+  preferStoredData(model);
   images = std::move(json.images);
   for (const ImageEntry& image : images) {
     if (image.uri) context.noteReference(*image.uri, ReferenceKind::Image);

@@ -4,9 +4,10 @@
 #include "assets/gltf/animations.h"
 #include "assets/gltf/cameras_and_lights.h"
 #include "assets/gltf/document.h"
-#include "assets/gltf/extensions.h"
 #include "assets/gltf/instances.h"
 #include "assets/gltf/meshes.h"
+#include "assets/gltf/stored_scene.h"
+#include "assets/gltf/stored_values.h"
 #include "assets/model_formats.h"
 #include "core/job_pool.h"
 #include "core/text.h"
@@ -45,8 +46,8 @@ void attachMeshes(const Document& document, Hierarchy& hierarchy, MeshReader& me
   }
 }
 
-void attachCamerasAndLights(const Document& document, Hierarchy& hierarchy,
-                            const std::vector<ModelData::Light>& lights) {
+void attachCamerasAndLights(const Document& document, Hierarchy& hierarchy, const ModelData& model) {
+  const std::vector<ModelData::Light>& lights = model.lights;
   bool anyShines = false;
   for (const int index : hierarchy.shown) {
     const tinygltf::Node& source = document.model.nodes[index];
@@ -57,7 +58,7 @@ void attachCamerasAndLights(const Document& document, Hierarchy& hierarchy,
     node.light = light;
     anyShines = anyShines || (lights[light].intensity > 0.0f && lights[light].color != glm::vec3(0.0f));
   }
-  if (anyShines) return;
+  if (anyShines || model.isSaved) return;
   // Lights that are all off would turn the studio off too, and leave the model black.
   for (ModelData::Node& node : hierarchy.nodes) node.light.reset();
 }
@@ -71,6 +72,8 @@ bool recognizes(ByteSpan bytes) {
 ModelData load(LoadContext& context) {
   const Document document(context);
   ModelData model{.cameras = readCameras(document), .lights = readLights(document)};
+  model.isSaved = getStored(document.model).IsObject();
+  model.settings = readSettings(document);
 
   Hierarchy hierarchy = readHierarchy(document);
   TextureTable table(context);
@@ -78,7 +81,10 @@ ModelData load(LoadContext& context) {
   MaterialReader materials(document, textures, model.materials);
   MeshReader meshes(document, materials);
   attachMeshes(document, hierarchy, meshes, model.skins);
-  attachCamerasAndLights(document, hierarchy, model.lights);
+  for (const int node : hierarchy.shown) {
+    hierarchy.nodes[*hierarchy.slots[node]].special = readSpecialNode(document, node, materials, meshes);
+  }
+  attachCamerasAndLights(document, hierarchy, model);
   model.animations = readAnimations(document, hierarchy);
   model.nodes = std::move(hierarchy.nodes);
 

@@ -7,6 +7,7 @@
 #include "assets/decompose.h"
 #include "assets/finite.h"
 #include "assets/gltf/document.h"
+#include "assets/gltf/extensions.h"
 #include "core/fail.h"
 
 namespace marsh::gltf {
@@ -35,7 +36,7 @@ LocalTransform readTransform(const tinygltf::Node& node, int index) {
   if (!node.translation.empty()) transform.position = glm::make_vec3(node.translation.data());
   if (!node.scale.empty()) transform.linear.scale = glm::make_vec3(node.scale.data());
   if (const auto& xyzw = node.rotation; !xyzw.empty()) {
-    transform.linear.rotation = glm::normalize(glm::dquat(xyzw[3], xyzw[0], xyzw[1], xyzw[2]));
+    transform.linear.rotation = toUnitRotation({xyzw[3], xyzw[0], xyzw[1], xyzw[2]});
   }
   return transform;
 }
@@ -104,11 +105,17 @@ void addNode(Hierarchy& hierarchy, const tinygltf::Node& source, int index, cons
     node = {.parent = hierarchy.nodes.size() - 1, .rotation = *transform.linear.innerRotation};
   }
   node.name = source.name;
+  const Value& visible = getMember(getExtension(source.extensions, "KHR_node_visibility"), "visible");
+  node.isVisible = !visible.IsBool() || visible.Get<bool>();
   hierarchy.slots[index] = hierarchy.nodes.size();
   hierarchy.nodes.push_back(std::move(node));
 }
 
 }  // namespace
+
+glm::quat toUnitRotation(const glm::dquat& rotation) {
+  return std::abs(glm::dot(rotation, rotation) - 1.0) < 1e-6 ? rotation : glm::normalize(rotation);
+}
 
 Hierarchy readHierarchy(const Document& document) {
   const std::vector<tinygltf::Node>& nodes = document.model.nodes;

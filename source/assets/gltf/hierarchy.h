@@ -2,6 +2,8 @@
 
 #include <marshlight/assets/model_data.h>
 
+#include <glm/ext/quaternion_double.hpp>
+
 namespace marsh::gltf {
 
 struct Document;
@@ -14,6 +16,9 @@ struct Hierarchy {
   /// The file's nodes that the scene shows, in order. Any others in `nodes` are there because skins need them.
   std::vector<int> shown{};
 };
+
+/// Keeps the numbers of a rotation whose length is 1 but for rounding, so that saving and loading changes nothing.
+glm::quat toUnitRotation(const glm::dquat& rotation);
 
 /// Shows the default scene, else the first, else every node. Throws `Error` unless the nodes form trees.
 Hierarchy readHierarchy(const Document& document);

@@ -6,7 +6,7 @@
 #include "assets/finite.h"
 #include "assets/gltf/accessor.h"
 #include "assets/gltf/document.h"
-#include "assets/gltf/extensions.h"
+#include "assets/gltf/stored_values.h"
 #include "core/fail.h"
 
 namespace marsh::gltf {
@@ -51,6 +51,15 @@ void fillInstances(const Document& document, const Value& attributes, ModelData:
   if (all.count == 0) node.parts.clear();
 }
 
+/// The extension's own attributes cannot shear.
+void readTrueTransforms(const Accessor& accessor, ModelData::Node& node) {
+  if (accessor.getCount() != node.instances.size()) {
+    accessor.refuse(fmt::format("has {} elements for {} instances", accessor.getCount(), node.instances.size()));
+  }
+  node.instances.clear();
+  for (const glm::mat4& matrix : accessor.read<glm::mat4>(accessor.selectAll())) node.instances.emplace_back(matrix);
+}
+
 }  // namespace
 
 void readInstances(const Document& document, int source, ModelData::Node& node) {
@@ -59,6 +68,8 @@ void readInstances(const Document& document, int source, ModelData::Node& node) 
   if (!attributes.IsObject()) return;
   try {
     fillInstances(document, attributes, node);
+    const int matrices = getInteger(getStored(document.model.nodes[source]), "instances", -1);
+    if (matrices >= 0) readTrueTransforms(Accessor(document, matrices, "instances"), node);
   } catch (const Error& error) {
     fail("the instances of nodes[{}]: {}", source, error.what());
   }

@@ -4,7 +4,8 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "assets/gltf/document.h"
-#include "assets/gltf/extensions.h"
+#include "assets/gltf/stored_values.h"
+#include "assets/material_maps.h"
 #include "core/fail.h"
 
 namespace marsh::gltf {
@@ -15,7 +16,6 @@ struct Slot {
   std::optional<ModelData::Map> ModelData::Material::* map;
   int texture;
   int texCoordSet;
-  /// What does least harm where the image is missing.
   Color placeholder;
   TextureTransform transform;
 };
@@ -27,6 +27,11 @@ constexpr Color kWhite{255, 255, 255};
 constexpr Color kRoughNonMetal{255, 255, 0};
 constexpr Color kFlatNormal{128, 128, 255};
 constexpr Color kBlack{0, 0, 0};
+constexpr Color kMiddleGrey{128, 128, 128};
+
+/// In the order of `kMaterialMaps`: what does least harm where the image is missing.
+constexpr std::array<Color, kMaterialMaps.size()> kPlaceholders = {
+    kWhite, kRoughNonMetal, kFlatNormal, kWhite, kBlack, kWhite, kWhite, kFlatNormal, kWhite, kMiddleGrey, kWhite};
 
 float toFraction(double value) {
   return static_cast<float>(std::clamp(value, 0.0, 1.0));
@@ -58,6 +63,7 @@ MaterialProperties readProperties(const tinygltf::Material& source) {
       static_cast<float>(getNumber(getMember(coat, "clearcoatNormalTexture"), "scale", 1.0));
   if (source.alphaMode == "MASK") properties.alphaMode = AlphaMode::Mask;
   if (source.alphaMode == "BLEND") properties.alphaMode = AlphaMode::Blend;
+  readStored(getStored(source), properties);
   return properties;
 }
 
@@ -70,30 +76,36 @@ TextureTransform readTransform(const Value& extension) {
   return {readPair("offset", 0.0f), static_cast<float>(getNumber(extension, "rotation", 0.0)), readPair("scale", 1.0f)};
 }
 
-std::vector<Slot> listSlots(const tinygltf::Material& source, Shading shading) {
+std::vector<Slot> listSlots(const tinygltf::Material& source) {
   using Material = ModelData::Material;
   std::vector<Slot> slots;
-  const auto addSlot = [&](auto map, int texture, int set, const Value& transform, Color placeholder) {
+  const auto addSlot = [&](auto map, int texture, int set, const Value& transform) {
     if (texture < 0) return;
+    const Color placeholder = kPlaceholders.at(std::ranges::find(kMaterialMaps, map) - kMaterialMaps.begin());
     slots.push_back({map, texture, getInteger(transform, "texCoord", set), placeholder, readTransform(transform)});
   };
-  const auto add = [&](auto map, const auto& info, Color placeholder) {
-    addSlot(map, info.index, info.texCoord, getExtension(info.extensions, kTextureTransform), placeholder);
+  const auto add = [&](auto map, const auto& info) {
+    addSlot(map, info.index, info.texCoord, getExtension(info.extensions, kTextureTransform));
   };
-  const auto addCoat = [&](auto map, const char* key, Color placeholder) {
-    const Value& info = getMember(getExtension(source.extensions, kClearcoat), key);
+  const auto addFrom = [&](const Value& owner, auto map, const char* key) {
+    const Value& info = getMember(owner, key);
     addSlot(map, getInteger(info, "index", -1), getInteger(info, "texCoord", 0),
-            getMember(getMember(info, "extensions"), kTextureTransform), placeholder);
+            getMember(getMember(info, "extensions"), kTextureTransform));
   };
-  add(&Material::baseColorMap, source.pbrMetallicRoughness.baseColorTexture, kWhite);
-  if (shading == Shading::Unlit) return slots;
-  add(&Material::metallicRoughnessMap, source.pbrMetallicRoughness.metallicRoughnessTexture, kRoughNonMetal);
-  add(&Material::normalMap, source.normalTexture, kFlatNormal);
-  add(&Material::emissiveMap, source.emissiveTexture, kBlack);
-  add(&Material::occlusionMap, source.occlusionTexture, kWhite);
-  addCoat(&Material::clearcoatMap, "clearcoatTexture", kWhite);
-  addCoat(&Material::clearcoatRoughnessMap, "clearcoatRoughnessTexture", kWhite);
-  addCoat(&Material::clearcoatNormalMap, "clearcoatNormalTexture", kFlatNormal);
+  if (const Value& maps = getMember(getStored(source), "maps"); maps.IsObject()) {
+    for (std::size_t i = 0; i < kMaterialMaps.size(); ++i) addFrom(maps, kMaterialMaps[i], kStoredMapKeys[i]);
+    return slots;
+  }
+  add(&Material::baseColorMap, source.pbrMetallicRoughness.baseColorTexture);
+  if (source.extensions.contains("KHR_materials_unlit")) return slots;
+  add(&Material::metallicRoughnessMap, source.pbrMetallicRoughness.metallicRoughnessTexture);
+  add(&Material::normalMap, source.normalTexture);
+  add(&Material::emissiveMap, source.emissiveTexture);
+  add(&Material::occlusionMap, source.occlusionTexture);
+  const Value& coat = getExtension(source.extensions, kClearcoat);
+  addFrom(coat, &Material::clearcoatMap, "clearcoatTexture");
+  addFrom(coat, &Material::clearcoatRoughnessMap, "clearcoatRoughnessTexture");
+  addFrom(coat, &Material::clearcoatNormalMap, "clearcoatNormalTexture");
   return slots;
 }
 
@@ -123,7 +135,7 @@ MaterialReader::Entry MaterialReader::add(int material) {
   const tinygltf::Material& source = document_.model.materials[material];
   result.name = source.name;
   result.properties = readProperties(source);
-  const std::vector<Slot> slots = listSlots(source, result.properties.shading);
+  const std::vector<Slot> slots = listSlots(source);
   const TexCoordSets sets = known->second.texCoordSets = chooseTexCoordSets(slots);
   for (const Slot& slot : slots) {
     if (std::ranges::count(sets, slot.texCoordSet) == 0) {

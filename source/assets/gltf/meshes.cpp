@@ -4,6 +4,7 @@
 
 #include "assets/gltf/deformers.h"
 #include "assets/gltf/document.h"
+#include "assets/gltf/extensions.h"
 #include "core/fail.h"
 
 namespace marsh::gltf {
@@ -49,13 +50,25 @@ MeshReader::Parts MeshReader::planParts(int mesh, std::size_t jointCount) {
 }
 
 std::size_t MeshReader::addPlan(const Plan& plan, const tinygltf::Primitive& primitive) {
-  if (primitive.targets.empty()) {
-    const auto [known, isNew] = sharedPlans_.try_emplace(
-        {primitive.attributes, primitive.indices, primitive.mode, plan.texCoordSets, plan.jointCount}, plans_.size());
-    if (!isNew) return known->second;
+  // A file's JSON holds the targets once, but they are kept here for each size of skin.
+  document_.context.geometryBudget.spend(primitive.targets.size() * sizeof(Attributes));
+  const std::size_t names = primitive.targets.empty() ? 0 : findNameList(plan.mesh);
+  const auto [known, isNew] =
+      sharedPlans_.try_emplace({primitive.attributes, primitive.targets, names, primitive.indices, primitive.mode,
+                                plan.texCoordSets, plan.jointCount},
+                               plans_.size());
+  if (isNew) plans_.push_back(plan);
+  return known->second;
+}
+
+std::size_t MeshReader::findNameList(int mesh) {
+  const auto [known, isNew] = nameListOfMesh_.try_emplace(mesh);
+  if (!isNew) return known->second;
+  std::vector<std::string> names;
+  for (const Value& name : getMember(document_.model.meshes[mesh].extras, "targetNames").Get<Value::Array>()) {
+    names.push_back(name.Get<std::string>());
   }
-  plans_.push_back(plan);
-  return plans_.size() - 1;
+  return known->second = nameLists_.try_emplace(std::move(names), nameLists_.size()).first->second;
 }
 
 MeshData MeshReader::read(std::size_t mesh) const {

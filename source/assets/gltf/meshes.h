@@ -34,6 +34,11 @@ class MeshReader {
     std::size_t jointCount = 0;
   };
 
+  using Attributes = std::map<std::string, int>;
+  /// Attributes, morph targets, their names, indices, mode, and what the plan adds.
+  using PlanKey = std::tuple<Attributes, std::vector<Attributes>, std::size_t, int, int, TexCoordSets, std::size_t>;
+
+  std::size_t findNameList(int mesh);
   Parts planParts(int mesh, std::size_t jointCount);
   std::size_t addPlan(const Plan& plan, const tinygltf::Primitive& primitive);
 
@@ -41,8 +46,10 @@ class MeshReader {
   MaterialReader& materials_;
   std::vector<Plan> plans_;
   std::map<std::pair<int, std::size_t>, Parts> partsByMesh_;
-  /// By attributes, indices and mode, for those without morph targets.
-  std::map<std::tuple<std::map<std::string, int>, int, int, TexCoordSets, std::size_t>, std::size_t> sharedPlans_;
+  /// Each list of the names of morph targets has a number, which the meshes with that list share.
+  std::map<std::vector<std::string>, std::size_t> nameLists_;
+  std::map<int, std::size_t> nameListOfMesh_;
+  std::map<PlanKey, std::size_t> sharedPlans_;
 };
 
 }  // namespace marsh::gltf

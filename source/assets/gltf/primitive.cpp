@@ -5,6 +5,7 @@
 
 #include "assets/finite.h"
 #include "assets/gltf/document.h"
+#include "assets/gltf/stored_values.h"
 #include "core/fail.h"
 #include "core/finite.h"
 
@@ -175,8 +176,16 @@ std::vector<glm::vec2> PrimitiveReader::readTexCoords(int set) const {
   return coordinates;
 }
 
-/// The picture needs none of them, so one that cannot be read does not refuse the file.
 void PrimitiveReader::readCustomAttributes() {
+  if (const Value& stored = getMember(getStored(primitive_), "customAttributes"); stored.IsArray()) {
+    for (const Value& entry : stored.Get<Value::Array>()) {
+      const auto& name = getMember(entry, "name").Get<std::string>();
+      const auto values = findAttribute({{name, getInteger(entry, "values", 0)}}, name);
+      mesh_.customAttributes.push_back({name, values->readPadded(vertices_, 0.0f)});
+    }
+    return;
+  }
+  // The picture needs none of them, so one that cannot be read does not refuse the file.
   for (const auto& [name, accessor] : primitive_.attributes) {
     if (!name.starts_with('_')) continue;
     try {

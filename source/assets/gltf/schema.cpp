@@ -1,8 +1,11 @@
 #include "assets/gltf/schema.h"
 
+#include <algorithm>
 #include <initializer_list>
 #include <limits>
 #include <utility>
+
+#include "assets/gltf/stored_fields.h"
 
 namespace marsh::gltf {
 namespace {
@@ -10,9 +13,6 @@ namespace {
 using Kind = Rule::Kind;
 using Members = std::initializer_list<Rule>;
 
-constexpr std::size_t kLongList = 1'000'000;
-constexpr std::size_t kShortList = 100'000;
-constexpr std::size_t kMaxJoints = 65'536;
 constexpr std::size_t kMaxInt = std::numeric_limits<std::int32_t>::max();
 constexpr std::size_t kMaxBytes = std::numeric_limits<std::uint32_t>::max();
 /// The key of a rule for the entries of a list or dictionary.
@@ -145,6 +145,7 @@ Rule describeLights() {
 
 Rule describeNodes() {
   const Rule extensions = object("extensions", {object("KHR_lights_punctual", {index("light", "lights")}),
+                                                object("KHR_node_visibility", {flag("visible")}),
                                                 object("EXT_mesh_gpu_instancing", {attributes("attributes")})});
   return objects("nodes", kLongList,
                  {text("name"), list("children", index(kEach, "nodes")), index("mesh", "meshes"),
@@ -161,7 +162,99 @@ Rule describeAnimations() {
   return objects("animations", kShortList, {text("name"), samplers, channels});
 }
 
+enum class Presence : std::uint8_t { Whole, WhereDifferent };
+
+template <class T>
+Rule describeValue(std::string_view key);
+
+/// The stored fields of `T`, and `others`.
+template <class T>
+Rule describeFields(std::string_view key, Members others = {}, Presence presence = Presence::Whole) {
+  Rule rule = object(key, others);
+  forEachField<T>([&]<class Each>(const Each& each) {
+    using Type = typename Each::Type;
+    rule.inner.push_back(describeValue<Type>(each.key));
+    rule.inner.back().isRequired = presence == Presence::Whole && !OptionalValue<Type> && !ValueList<Type>;
+  });
+  return rule;
+}
+
+template <class T>
+Rule describeValue(std::string_view key) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return flag(key);
+  } else if constexpr (std::is_enum_v<T>) {
+    return {.kind = Kind::Choice, .key = key, .choices = {kWords<T>.begin(), kWords<T>.end()}};
+  } else if constexpr (std::is_integral_v<T>) {
+    return count(key, std::min<std::size_t>(std::numeric_limits<T>::max(), kMaxInt));
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return number(key);
+  } else if constexpr (GlmVector<T>) {
+    return numbers(key, T::length());
+  } else if constexpr (OptionalValue<T>) {
+    return describeValue<typename T::value_type>(key);
+  } else if constexpr (ValueList<T>) {
+    return list(key, describeValue<typename T::value_type>(kEach), kShortList);
+  } else {
+    return describeFields<T>(key);
+  }
+}
+
+template <class T>
+Rule describeDifferences(Members others = {}) {
+  return describeFields<T>(kOwnExtension, others, Presence::WhereDifferent);
+}
+
+Rule describeGrid(std::string_view key) {
+  return describeFields<Size>(key, {required(index("values", "accessors"))});
+}
+
+Rule describeStoredNode() {
+  const Rule material = index("material", "materials");
+  return object(kOwnExtension,
+                {index("mesh", "meshes"), flag("meshIsStandIn"), index("instances", "accessors"),
+                 describeFields<BillboardOptions>("billboard", {material}), describeFields<WaterOptions>("water"),
+                 describeFields<SpecialNode::Terrain>("terrain", {material, required(describeGrid("heights"))}),
+                 describeFields<SpecialNode::ParticleSystem>(
+                     "particles", {material, required(text("seed")), index("shapeMesh", "meshes")})});
+}
+
+Rule& findEntryRule(Rule& owner, std::string_view listKey) {
+  return std::ranges::find(owner.inner, listKey, &Rule::key)->inner.front();
+}
+
+void addExtension(Rule& owner, Rule extension) {
+  if (std::ranges::count(owner.inner, "extensions", &Rule::key) == 0) owner.inner.push_back(object("extensions", {}));
+  std::ranges::find(owner.inner, "extensions", &Rule::key)->inner.push_back(std::move(extension));
+}
+
 }  // namespace
+
+Rule describeSavedSchema() {
+  Rule root = describeSchema();
+  const Rule settings =
+      describeFields<SceneSettings>("settings", {index("activeCamera", "cameras"), describeGrid("environment")});
+  addExtension(root, object(kOwnExtension, {count("version"), settings}));
+  addExtension(findEntryRule(root, "nodes"), describeStoredNode());
+  addExtension(findEntryRule(root, "cameras"), describeDifferences<ModelData::Camera>());
+  addExtension(findEntryRule(root, "lights"), describeDifferences<ModelData::Light>());
+  addExtension(findEntryRule(root, "samplers"), describeDifferences<Sampler>());
+
+  Rule maps = object("maps", {});
+  for (const char* key : kStoredMapKeys) maps.inner.push_back(textureInfo(key));
+  addExtension(findEntryRule(root, "materials"), describeDifferences<MaterialProperties>({maps}));
+
+  const Rule custom =
+      objects("customAttributes", kMaxCustomAttributes, {text("name"), required(index("values", "accessors"))});
+  addExtension(findEntryRule(findEntryRule(root, "meshes"), "primitives"),
+               object(kOwnExtension, {attributes("attributes"), custom}));
+
+  Rule& animation = findEntryRule(root, "animations");
+  addExtension(animation, describeDifferences<ModelData::Animation>());
+  addExtension(findEntryRule(animation, "samplers"),
+               describeDifferences<ModelData::Channel>({index("input", "accessors"), index("output", "accessors")}));
+  return root;
+}
 
 Rule describeSchema() {
   const Rule byteLength = required(count("byteLength", kMaxBytes));

@@ -7,6 +7,11 @@
 
 namespace marsh::gltf {
 
+/// The most nodes, meshes, accessors, buffers or buffer views of a file, and the most of anything else.
+inline constexpr std::size_t kLongList = 1'000'000;
+inline constexpr std::size_t kShortList = 100'000;
+inline constexpr std::size_t kMaxJoints = 65'536;
+
 /// What one JSON value must be.
 struct Rule {
   enum class Kind : std::uint8_t { Object, Dictionary, List, Text, Flag, Number, Count, Index, Choice };
@@ -31,5 +36,7 @@ struct Rule {
 /// The part of glTF 2.0 that the engine reads. A property that has no rule here never reaches the loader.
 /// The lights of KHR_lights_punctual are expected in a top-level list, `lights`.
 Rule describeSchema();
+/// The same with the engine's own extension, for a file that the engine saved.
+Rule describeSavedSchema();
 
 }  // namespace marsh::gltf

@@ -1,6 +1,7 @@
 #include "assets/gltf/textures.h"
 
 #include "assets/gltf/document.h"
+#include "assets/gltf/stored_values.h"
 #include "core/fail.h"
 #include "io/uri.h"
 
@@ -28,6 +29,7 @@ Sampler toSampler(const tinygltf::Sampler& source) {
   if (isAnyOf(TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_NEAREST, TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_NEAREST)) {
     sampler.mipFilter = MipFilter::Nearest;
   }
+  readStored(getStored(source), sampler);
   return sampler;
 }
 

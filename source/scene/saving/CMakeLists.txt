@@ -1,1 +1,1 @@
-target_sources(marshlight_engine PRIVATE scene_files.cpp)
+target_sources(marshlight_engine PRIVATE saved_motion.cpp saved_resources.cpp scene_files.cpp scene_saver.cpp)
