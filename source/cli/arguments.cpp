@@ -62,6 +62,12 @@ constexpr std::array kCommands = {
             .file = Use::Required,
             .framesHelp = "Frames to time (default: 100)",
             .json = true},
+    Command{.name = "convert",
+            .usage = "IN OUT.glb",
+            .summary = "Save a model or a scene as one .glb file",
+            .run = convert,
+            .driver = DriverType::Null,
+            .file = Use::Required},
     Command{.name = "drivers",
             .usage = "",
             .summary = "Say which drivers work here, and why others do not",
@@ -74,7 +80,7 @@ cxxopts::Options describe(const Command& command) {
   const auto addValue = [&](const char* group, const char* name, const char* value, const std::string& help) {
     options.add_options(group)(name, help, cxxopts::value<std::string>(), value);
   };
-  if (command.output != Use::Never) addValue("", "o,output", "OUT.png", "Write the picture to this file");
+  if (command.output != Use::Never) addValue("", "o,output", "OUT.png", "Write the picture to this .png or .jpg file");
   if (command.framesHelp) addValue("", "frames", "N", command.framesHelp);
   if (command.run == render) {
     for (const OutputKind& kind : std::span(kOutputKinds).subspan(1)) {
@@ -95,14 +101,14 @@ cxxopts::Options describe(const Command& command) {
   addValue("Shared", "size", "WxH", "The picture's size in pixels (default: 1280x720)");
   addValue("Shared", "camera", "N", "Use the file's camera N, counted from 0 (default: frame the model)");
   addValue("Shared", "background", "RRGGBB[AA]", "A colour, with optional alpha, or the word environment to show that");
-  addValue("Shared", "tonemap", "NAME", "neutral or none (default: neutral)");
+  addValue("Shared", "tonemap", "NAME", "neutral or none (default: the scene's own, or neutral)");
   addValue("Shared", "msaa", "N", "Samples for each pixel: 1 or 4 (default: 4 for render, else 1)");
   addValue("Shared", "anisotropy", "N", "Up to N reads of a texture at a shallow angle: 1 to 16 (default: 1)");
-  addValue("Shared", "exposure", "FACTOR", "Multiplies all light (default: 1)");
+  addValue("Shared", "exposure", "FACTOR", "Multiplies all light (default: the scene's own, or 1)");
   addValue("Shared", "animation", "NAME|INDEX", "The clip to show, as info lists them");
   addValue("Shared", "time", "SECONDS", "The moment of that clip, or else of the first one (default: 0)");
   addValue("Shared", "fps", "N", "With --frames: frames for each second of the clip (default: 30)");
-  addValue("Shared", "environment", "FILE.hdr", "Light from this panorama, in place of the built-in studio");
+  addValue("Shared", "environment", "FILE.hdr", "Light from this panorama, in place of the scene's own or the studio");
   addValue("Shared", "environment-rotation", "DEGREES", "Turn the environment about the vertical axis");
   options.add_options("Shared")("no-file-lights", "Leave out the file's own lights, which turn the studio off");
   options.add_options("Shared")("sun", "Add a sun that casts shadows");
@@ -121,6 +127,9 @@ std::string getOverview() {
   for (const Command& command : kCommands) {
     text += fmt::format("  {:<34}{}\n", fmt::format("{} {}", command.name, command.usage), command.summary);
   }
+  text +=
+      "\nModels: glTF, GLB, OBJ, STL, PLY, MD2, MD3, Quake 3 BSP, irrmesh and irr; with assimp also FBX, "
+      "Collada,\n3DS, X, B3D and MS3D.\n";
   return text + "\nmarshlight COMMAND --help lists a command's flags, and marshlight --version prints the version.\n";
 }
 
@@ -139,6 +148,23 @@ void settleMotion(Arguments& arguments) {
   if (arguments.sequence && !arguments.animates && !arguments.turntable) arguments.turntable = kDefaultTurntableFrames;
 }
 
+void takeFiles(const Command& command, std::span<const std::string> words, Arguments& arguments) {
+  if (command.run == convert && words.size() < 2) throw UsageError("convert needs IN and OUT.glb");
+  if (command.file != Use::Never && !words.empty()) {
+    arguments.file = words.front();
+    words = words.subspan(1);
+  }
+  if (command.run == convert) {
+    if (!kSceneOutput.allows(words.front())) {
+      throw UsageError(fmt::format("convert writes a file whose name ends in .glb, not \"{}\"", words.front()));
+    }
+    arguments.outputs[Output::Scene] = words.front();
+    words = words.subspan(1);
+  }
+  if (!words.empty())
+    throw UsageError(fmt::format("{} has no use for the argument \"{}\"", command.name, words.front()));
+}
+
 Arguments parseCommand(const Command& command, std::span<const char* const> words) {
   cxxopts::Options options = describe(command);
   const cxxopts::ParseResult parsed = options.parse(static_cast<int>(words.size()), words.data());
@@ -147,16 +173,12 @@ Arguments parseCommand(const Command& command, std::span<const char* const> word
   Arguments arguments{.command = command.run, .device = {.driver = command.driver}, .samples = command.samples};
   for (const cxxopts::KeyValue& flag : parsed.arguments()) applyFlag(flag.key(), flag.value(), arguments);
   arguments.json = command.json && parsed["json"].as<bool>();
-  arguments.loops = command.run == render ? parsed["loop"].as<bool>() : command.run != info && arguments.animates;
+  const bool plays = command.run == view || command.run == bench;
+  arguments.loops = command.run == render ? parsed["loop"].as<bool>() : plays && arguments.animates;
   arguments.floor = parsed["floor"].as<bool>();
   arguments.usesFileLights = !parsed["no-file-lights"].as<bool>();
   if (parsed["sun"].as<bool>() && !arguments.sun) arguments.sun = glm::radians(kDefaultSunAngles);
-  for (const std::string& word : parsed.unmatched()) {
-    if (arguments.file || command.file == Use::Never) {
-      throw UsageError(fmt::format("{} has no use for the argument \"{}\"", command.name, word));
-    }
-    arguments.file = word;
-  }
+  takeFiles(command, parsed.unmatched(), arguments);
   if (command.file == Use::Required && !arguments.file) throw UsageError(fmt::format("{} needs a FILE", command.name));
   if (command.output == Use::Required && arguments.outputs.empty()) {
     throw UsageError(fmt::format("{} needs -o OUT.png", command.name));
@@ -168,7 +190,7 @@ Arguments parseCommand(const Command& command, std::span<const char* const> word
 }  // namespace
 
 Arguments parseArguments(std::span<const char* const> words) {
-  if (words.empty()) throw UsageError("a command is needed: render, view, info, bench or drivers");
+  if (words.empty()) throw UsageError("a command is needed: render, view, info, bench, convert or drivers");
   const std::string_view name = words.front();
   if (name == "--help" || name == "-h" || name == "help") return {.command = printText, .text = getOverview()};
   if (name == "--version") return {.command = printText, .text = "marshlight " MARSHLIGHT_VERSION "\n"};

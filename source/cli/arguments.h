@@ -24,7 +24,7 @@ inline constexpr int kLastFrameNumber = 999'999;
 inline constexpr int kDefaultTurntableFrames = 120;
 
 /// The files that can be written.
-enum class Output : std::uint8_t { Picture, Depth, Normals, Ids, CameraData, Names };
+enum class Output : std::uint8_t { Picture, Depth, Normals, Ids, CameraData, Names, Scene };
 
 /// Both ends count.
 struct FrameRange {
@@ -52,10 +52,11 @@ struct Arguments {
   std::vector<std::string> mounts{};
   std::optional<int> camera{};
   std::optional<Color> background{};
-  ToneMapping toneMapping = ToneMapping::Neutral;
+  /// These and the environment's settings leave a scene's own in force, where they have no value.
+  std::optional<ToneMapping> toneMapping{};
+  std::optional<float> exposure{};
   int samples = 1;
   int anisotropy = 1;
-  float exposure = 1.0f;
 
   /// A name or an index. With none, `animates` picks the first clip.
   std::optional<std::string> animation{};
@@ -66,8 +67,8 @@ struct Arguments {
 
   std::optional<std::string> environment{};
   /// Radians.
-  float environmentRotation = 0.0f;
-  bool showsEnvironment = false;
+  std::optional<float> environmentRotation{};
+  std::optional<bool> showsEnvironment{};
   /// The azimuth and elevation, in radians.
   std::optional<glm::vec2> sun{};
   bool floor = false;

@@ -65,7 +65,7 @@ void view(const Arguments& arguments) {
   });
 
   for (int frames = 0; frames != arguments.frames && device.run();) {
-    const bool plays = stage.getClipDuration() > 0.0 && !timer.isPaused();
+    const bool plays = stage.moves() && !timer.isPaused();
     if (arguments.frames || plays || shownPose != camera->getWorldTransform()) {
       stage.showClip(arguments.frames ? frames / arguments.fps : timer.getTime());
       stage.drawFrame();
@@ -78,7 +78,7 @@ void view(const Arguments& arguments) {
   if (arguments.outputs.empty()) return;
   // The last events may have come with the one that closed the window.
   if (shownPose != camera->getWorldTransform()) stage.drawFrame();
-  savePng(device.getVideoDriver().readPixels(), arguments.outputs.at(Output::Picture));
+  saveImage(device.getVideoDriver().readPixels(), arguments.outputs.at(Output::Picture));
 }
 
 void bench(const Arguments& arguments) {
@@ -94,6 +94,14 @@ void bench(const Arguments& arguments) {
   fmt::print("warm-up  {:.2f} ms\nframes   {}\n", report.warmUp, report.times.size());
   fmt::print("min      {:.2f} ms\nmedian   {:.2f} ms\nmean     {:.2f} ms\nmax      {:.2f} ms\n", report.min,
              report.median, report.mean, report.max);
+}
+
+void convert(const Arguments& arguments) {
+  Stage stage(arguments, getParametersWithoutDriver(arguments), Stage::Contents::ReadyToSave);
+  checkOutputs(arguments, stage.getModel(), std::nullopt);
+  // With no name, the model's own nodes become the roots of the file.
+  stage.getModel()->setName("");
+  stage.getDevice().getSceneManager().saveScene(arguments.outputs.at(Output::Scene));
 }
 
 void drivers(const Arguments& arguments) {

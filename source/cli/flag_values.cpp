@@ -5,8 +5,6 @@
 
 #include <glm/trigonometric.hpp>
 
-#include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <limits>
 
@@ -80,11 +78,7 @@ FrameRange parseRange(std::string_view text) {
 }
 
 void applyOutput(const OutputKind& kind, const std::string& path, Arguments& arguments) {
-  std::string ending = path.substr(std::min(path.rfind('.'), path.size()));
-  std::ranges::transform(ending, ending.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  if (ending.empty() || std::ranges::find(kind.endings, ending) == kind.endings.end()) {
-    refuse(kind.flag, fmt::format("a name that ends in {}", kind.endingsInWords), path);
-  }
+  if (!kind.allows(path)) refuse(kind.flag, fmt::format("a name that ends in {}", kind.endingsInWords), path);
   arguments.outputs[kind.output] = path;
 }
 
@@ -100,7 +94,7 @@ void applyPictureFlag(const std::string& flag, const std::string& value, Argumen
   if (flag == "sun-angles") arguments.sun = parseSunAngles(value);
   if (flag == "background") {
     arguments.showsEnvironment = value == "environment";
-    if (!arguments.showsEnvironment) arguments.background = parseBackground(value);
+    if (!*arguments.showsEnvironment) arguments.background = parseBackground(value);
   }
   if (flag == "tonemap") {
     if (value != "neutral" && value != "none") refuse(flag, "neutral or none", value);

@@ -96,7 +96,7 @@ std::size_t visitAllMeshes(const Node& top, const MeshVisitor& visit, const Node
   while (!pending.empty()) {
     const Node* const node = pending.back();
     pending.pop_back();
-    if (node == leftOut) continue;
+    if (node == leftOut || !node->isVisible()) continue;
     for (const Ref<Node>& child : node->getChildren()) pending.push_back(child.get());
     node->visitMeshes(visit);
     ++count;

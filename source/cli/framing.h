@@ -6,7 +6,7 @@
 
 namespace marsh::cli {
 
-/// Hands `visit` the meshes of `top` and its descendants, but for those under `leftOut`.
+/// Hands `visit` the meshes of `top` and its descendants, but for those that are hidden or under `leftOut`.
 /// Returns how many nodes that took.
 std::size_t visitAllMeshes(const Node& top, const MeshVisitor& visit, const Node* leftOut = nullptr);
 

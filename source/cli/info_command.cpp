@@ -65,9 +65,7 @@ void print(const ModelReport& report) {
 }  // namespace
 
 void info(const Arguments& arguments) {
-  CreationParameters parameters = getDeviceParameters(arguments, true);
-  parameters.driver = DriverType::Null;
-  const Stage stage(arguments, parameters, Stage::Contents::ModelAlone);
+  const Stage stage(arguments, getParametersWithoutDriver(arguments), Stage::Contents::ModelAlone);
   ModelReport report{.model = stage.getModel(), .bounds = stage.getDevice().getSceneManager().computeTightBounds()};
   countPrimitives(report);
   if (arguments.json) {

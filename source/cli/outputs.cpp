@@ -56,6 +56,7 @@ KnownFiles listInputs(const Arguments& arguments, const Ref<ModelNode>& model) {
   };
   add(arguments.file, "the input");
   add(arguments.environment, "the environment");
+  for (const std::string& mount : arguments.mounts) inputs.add(toPath(mount), "a mounted archive");
   if (!model) return inputs;
   for (const std::string& path : model->getReferencedFiles())
     inputs.add(toPath(path), "a texture or buffer of the input");
@@ -80,7 +81,7 @@ bool isSamePlace(const fs::path& first, const fs::path& second) {
 void checkFrame(const Arguments& arguments, const KnownFiles& inputs, std::optional<int> frame) {
   std::vector<std::pair<const char*, fs::path>> earlier;
   for (const auto& [output, pattern] : arguments.outputs) {
-    const char* const flag = kOutputKinds.at(static_cast<std::size_t>(output)).flag;
+    const char* const flag = output == Output::Scene ? "" : kOutputKinds.at(static_cast<std::size_t>(output)).flag;
     const std::string name = output == Output::Names ? pattern : numberPath(pattern, frame);
     const fs::path path = toPath(name);
     if (const std::string* const input = inputs.find(path)) {
@@ -94,6 +95,12 @@ void checkFrame(const Arguments& arguments, const KnownFiles& inputs, std::optio
 }
 
 }  // namespace
+
+bool OutputKind::allows(const std::string& path) const {
+  std::string ending = path.substr(std::min(path.rfind('.'), path.size()));
+  std::ranges::transform(ending, ending.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  return !ending.empty() && std::ranges::find(endings, ending) != endings.end();
+}
 
 std::string numberPath(const std::string& path, std::optional<int> frame) {
   if (!frame) return path;

@@ -51,7 +51,7 @@ Shot shoot(Stage& stage, const Arguments& arguments, std::optional<int> frame) {
 void save(const Shot& shot, const Arguments& arguments) {
   for (const auto& [output, pattern] : arguments.outputs) {
     const std::string path = numberPath(pattern, shot.frame);
-    if (output == Output::Picture) savePng(shot.picture, path);
+    if (output == Output::Picture) saveImage(shot.picture, path);
     if (output == Output::Depth) saveDepth(shot.surfaces, path);
     if (output == Output::Normals) saveNormals(shot.surfaces, path);
     if (output == Output::Ids) saveIds(shot.surfaces, path);

@@ -23,6 +23,17 @@ std::string listClips(const std::vector<ModelAnimation>& clips) {
   return clips.size() > kMostListed ? list + " and more, which marshlight info lists" : list;
 }
 
+bool hasParticlesOrWater(const Node& top) {
+  std::vector<const Node*> pending = {&top};
+  while (!pending.empty()) {
+    const Node* const node = pending.back();
+    pending.pop_back();
+    if (dynamic_cast<const ParticleSystemNode*>(node) || dynamic_cast<const WaterNode*>(node)) return true;
+    for (const Ref<Node>& child : node->getChildren()) pending.push_back(child.get());
+  }
+  return false;
+}
+
 }  // namespace
 
 CreationParameters getDeviceParameters(const Arguments& arguments, bool headless) {
@@ -35,23 +46,35 @@ CreationParameters getDeviceParameters(const Arguments& arguments, bool headless
   return parameters;
 }
 
+CreationParameters getParametersWithoutDriver(const Arguments& arguments) {
+  CreationParameters parameters = getDeviceParameters(arguments, true);
+  parameters.driver = DriverType::Null;
+  return parameters;
+}
+
 Stage::Stage(const Arguments& arguments, const CreationParameters& parameters, Contents contents)
     : arguments_(arguments), device_(createDevice(parameters)), scene_(device_->getSceneManager()) {
   for (const std::string& path : arguments.mounts) device_->getFileSystem().mount(path);
   if (arguments.file) {
-    model_ = scene_.addModel(*arguments.file);
+    model_ = scene_.loadScene(*arguments.file);
+    hasMovingNodes_ = hasParticlesOrWater(*model_);
   } else {
     addShowcase(scene_);
   }
   isEmpty_ = scene_.getBounds().isEmpty();
   if (arguments.animates) clip_ = findClip();
   if (arguments.camera) useModelCamera(static_cast<std::size_t>(*arguments.camera));
+  if (contents != Contents::ModelAlone) applySceneFlags();
   if (contents == Contents::ReadyToDraw) prepareToDraw();
   showClip(0.0);
 }
 
 double Stage::getClipDuration() const {
   return clip_ ? model_->getAnimations()[*clip_].duration : 0.0;
+}
+
+bool Stage::moves() const {
+  return getClipDuration() > 0.0 || hasMovingNodes_ || (model_ && model_->getPlayingAnimation());
 }
 
 void Stage::showClip(double seconds) {
@@ -117,25 +140,30 @@ void Stage::useModelCamera(std::size_t index) {
   scene_.setActiveCamera(cameras[index]);
 }
 
-void Stage::prepareToDraw() {
-  device_->getVideoDriver().setMsaa(arguments_.samples);
-  device_->getVideoDriver().setAnisotropy(arguments_.anisotropy);
-  scene_.setToneMapping(arguments_.toneMapping);
-  scene_.setExposure(arguments_.exposure);
+void Stage::applySceneFlags() {
+  if (arguments_.toneMapping) scene_.setToneMapping(*arguments_.toneMapping);
+  if (arguments_.exposure) scene_.setExposure(*arguments_.exposure);
   if (model_ && !arguments_.usesFileLights) {
     for (const Ref<LightNode>& light : model_->getLights()) light->removeFromParent();
+    // A scene may have turned the studio off for them.
+    if (scene_.getEnvironmentIntensity() == 0.0f) scene_.setEnvironmentIntensity({});
   }
   if (arguments_.environment) {
     scene_.setEnvironment(Environment::create(loadFloatImage(device_->getFileSystem(), *arguments_.environment)));
     scene_.setEnvironmentIntensity(1.0f);
   }
-  scene_.setEnvironmentRotation(arguments_.environmentRotation);
-  scene_.setEnvironmentVisible(arguments_.showsEnvironment);
+  if (arguments_.environmentRotation) scene_.setEnvironmentRotation(*arguments_.environmentRotation);
+  if (arguments_.showsEnvironment) scene_.setEnvironmentVisible(*arguments_.showsEnvironment);
 
   // What is added comes after the model, whose ids so stay the same under any flags.
   if (clip_ || arguments_.turntable || arguments_.floor) bounds_ = findBounds(getSubject());
   if (arguments_.floor && !bounds_.isEmpty()) addFloor();
   if (arguments_.sun) addSun(*arguments_.sun);
+}
+
+void Stage::prepareToDraw() {
+  device_->getVideoDriver().setMsaa(arguments_.samples);
+  device_->getVideoDriver().setAnisotropy(arguments_.anisotropy);
   if (arguments_.camera) return;
   orbit_ = scene_.add(OrbitCamera::create());
   orbit_->setName("camera");
@@ -148,7 +176,7 @@ void Stage::prepareToDraw() {
 void Stage::addSun(const glm::vec2& angles) {
   // The studio would go dark beside a light. Dimmed, it fills the shadows.
   constexpr float kStudioShare = 0.5f;
-  if (!arguments_.environment) scene_.setEnvironmentIntensity(scene_.getEnvironmentIntensity() * kStudioShare);
+  if (!scene_.getEnvironment()) scene_.setEnvironmentIntensity(scene_.getEnvironmentIntensity() * kStudioShare);
   const glm::vec3 towardsSun(std::sin(angles.x) * std::cos(angles.y), std::sin(angles.y),
                              std::cos(angles.x) * std::cos(angles.y));
   scene_

@@ -10,11 +10,13 @@ namespace marsh::cli {
 
 /// The device parameters of `arguments`, with a log that is safe to print.
 CreationParameters getDeviceParameters(const Arguments& arguments, bool headless);
+/// The same, for a command that draws nothing.
+CreationParameters getParametersWithoutDriver(const Arguments& arguments);
 
 /// A device with the file, or the built-in scene, set up as the flags say.
 class Stage {
  public:
-  enum class Contents : std::uint8_t { ReadyToDraw, ModelAlone };
+  enum class Contents : std::uint8_t { ReadyToDraw, ReadyToSave, ModelAlone };
 
   /// `arguments` must outlive the stage.
   Stage(const Arguments& arguments, const CreationParameters& parameters, Contents contents = Contents::ReadyToDraw);
@@ -26,6 +28,8 @@ class Stage {
   [[nodiscard]] bool isEmpty() const { return isEmpty_; }
   /// Seconds, or 0 if no clip was asked for.
   [[nodiscard]] double getClipDuration() const;
+  /// Whether the picture changes with time: by a clip, or by a scene's particles or water.
+  [[nodiscard]] bool moves() const;
 
   /// Poses the model for `seconds` after the time that was asked for.
   void showClip(double seconds);
@@ -39,6 +43,7 @@ class Stage {
   [[nodiscard]] std::size_t findClip() const;
   [[nodiscard]] Subject getSubject() const;
   void useModelCamera(std::size_t index);
+  void applySceneFlags();
   void prepareToDraw();
   void addSun(const glm::vec2& angles);
   void addFloor();
@@ -48,6 +53,7 @@ class Stage {
   SceneManager& scene_;
   Ref<ModelNode> model_;
   bool isEmpty_ = false;
+  bool hasMovingNodes_ = false;
   std::optional<std::size_t> clip_;
   double shownSeconds_ = 0.0;
   /// Null if the camera is the file's own.

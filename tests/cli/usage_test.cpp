@@ -8,7 +8,7 @@ using Tool = ProgramTest;
 TEST_F(Tool, PrintsItsHelpAndVersion) {
   const Outcome help = run({"--help"});
   EXPECT_TRUE(help.is(0));
-  for (const std::string command : {"render", "view", "info", "bench", "drivers"}) {
+  for (const std::string command : {"render", "view", "info", "bench", "convert", "drivers"}) {
     EXPECT_NE(help.out.find("  " + command), std::string::npos);
     const Outcome commandHelp = run({command, "--help"});
     EXPECT_TRUE(commandHelp.is(0));
@@ -25,7 +25,7 @@ TEST_F(Tool, ExitsWith2OnWrongUsage) {
   EXPECT_TRUE(run({"info", "model.gltf", "--colour"}).is(2, {"colour"}));
   EXPECT_TRUE(run({"drivers", "model.gltf"}).is(2, {"model.gltf"}));
   EXPECT_TRUE(run({"render", "model.gltf"}).is(2, {"-o"}));
-  EXPECT_TRUE(run({"render", "model.gltf", "-o", "out.jpg"}).is(2, {"out.jpg", ".png"}));
+  EXPECT_TRUE(run({"render", "model.gltf", "-o", "out.gif"}).is(2, {"out.gif", ".png or .jpg"}));
   EXPECT_TRUE(run({"render", "-o", "out.png", "--size"}).is(2, {"size"}));
   EXPECT_TRUE(run({"render", "-o", "out.png", "--camera", "0"}).is(2, {"--camera", "FILE"}));
 }
