@@ -104,6 +104,17 @@ TEST_F(Saving, GivesOtherViewersSomethingClose) {
   EXPECT_NE(getJson(encodeGlb(data)).find(R"("metallicFactor":0,"roughnessFactor":0.5})"), std::string::npos);
 }
 
+TEST_F(Saving, KeepsHiddenMeshesFromOtherViewers) {
+  const Ref<Node> clip = first.scene.add(Node::create());
+  clip->addChild(MeshNode::create(createCubeMesh()));
+  clip->setVisible(false);
+  const Ref<ModelNode> model = saveAndLoad();
+  EXPECT_NE(getJson(read("scene.glb")).find(R"({"extensions":{"MARSHLIGHT_scene":{"mesh":0}}})"), std::string::npos);
+  EXPECT_TRUE(second.scene.getBounds().isEmpty());
+  model->getChildren().front()->setVisible(true);
+  EXPECT_EQ(second.scene.getBounds().getSize(), glm::vec3(1));
+}
+
 TEST_F(Saving, RefusesAModelThatIsNotValidOrTooLarge) {
   const auto refuses = [](const std::function<void(ModelData&)>& spoil, std::string_view cause) {
     ModelData data = makeArm();

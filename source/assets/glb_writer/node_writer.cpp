@@ -43,6 +43,7 @@ NodeWriter::NodeWriter(const ModelData& model, GlbFile& file, MaterialWriter& ma
     if (parent && *parent >= node) fail("node {} does not come after its parent, {}", node, *parent);
     (parent ? plans_[*parent].children : roots_).push_back(node);
     rootOfNode_.push_back(parent ? rootOfNode_[*parent] : node);
+    isHidden_.push_back(!model.nodes[node].isVisible || (parent && isHidden_[*parent]));
   }
   for (std::size_t node = 0; node < model.nodes.size(); ++node) planParts(node);
   if (needsOneRoot_) {
@@ -131,7 +132,8 @@ JsonObject NodeWriter::describe(std::size_t node) {
     file_.extend(extensions, "KHR_lights_punctual", JsonObject().set("light", source.light));
     file_.extend(extensions, "KHR_node_visibility", JsonObject().setUnless("visible", source.isVisible, true));
     if (source.special) specials_.describe(*source.special, own);
-    if (const auto mesh = source.special && plan.parts.empty() ? specials_.addStandIn(*source.special) : std::nullopt) {
+    const bool wantsStandIn = source.special && plan.parts.empty() && !isHidden_[node];
+    if (const auto mesh = wantsStandIn ? specials_.addStandIn(*source.special) : std::nullopt) {
       result.set("mesh", mesh);
       own.set("meshIsStandIn", true);
     }
@@ -147,7 +149,7 @@ void NodeWriter::describeParts(const Plan& plan, JsonObject& node, JsonObject& e
   const std::size_t jointCount = plan.skin ? model_.skins[*source.skin].joints.size() : 0;
   std::vector<std::size_t> key = {plan.targetCount, jointCount};
   std::vector<MeshWriter::Part> parts;
-  bool isSky = plan.targetCount == 0 && !plan.skin && source.instances.empty();
+  bool isSky = true;
   for (const ModelData::Part& part : plan.parts) {
     key.insert(key.end(), {part.mesh, part.material});
     parts.push_back({&model_.meshes[part.mesh], materials_.add(part.material)});
@@ -155,8 +157,10 @@ void NodeWriter::describeParts(const Plan& plan, JsonObject& node, JsonObject& e
   }
   const auto [mesh, isNew] = meshIndices_.try_emplace(std::move(key));
   if (isNew) mesh->second = meshes_.add(parts, plan.targetCount, jointCount);
-  // Other viewers would show a sky as a small box.
-  (isSky ? own : node).set("mesh", mesh->second);
+  // Other viewers would show a sky as a small box, and few of them can hide a node. What moves a mesh needs it in
+  // place.
+  const bool isStill = plan.targetCount == 0 && !plan.skin && source.instances.empty();
+  (isStill && (isSky || isHidden_[plan.source]) ? own : node).set("mesh", mesh->second);
   node.set("skin", plan.skin);
 
   if (!areAll(source.morphWeights, 0.0f)) {

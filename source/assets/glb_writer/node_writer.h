@@ -43,6 +43,8 @@ class NodeWriter {
   std::vector<Plan> plans_;
   std::vector<std::size_t> roots_;
   std::vector<std::size_t> rootOfNode_;
+  /// By itself or by an ancestor.
+  std::vector<bool> isHidden_;
   /// The joints of some skin lie under several roots, which glTF does not allow.
   bool needsOneRoot_ = false;
   JsonList skins_;
