@@ -255,6 +255,15 @@ TEST_F(IrrlichtTest, EachFormatStandsAsInIrrlicht) {
   }
 }
 
+TEST_F(IrrlichtTest, ObjAndStlHaveXMirroredAsInIrrlicht) {
+  add("a.obj", "v 1 2 3\nv 1 2 4\nv 1 3 3\nf 1 2 3\n");
+  add("a.stl",
+      "solid\nfacet normal 0 0 0\nouter loop\nvertex 1 2 3\nvertex 1 2 4\nvertex 1 3 3\nendloop\nendfacet\nendsolid\n");
+  for (const char* name : {"a.obj", "a.stl"}) {
+    EXPECT_TRUE(isAt(create(node("mesh", {{"Mesh", name}}))->getBounds().min, {-1, 2, -4})) << name;
+  }
+}
+
 TEST_F(IrrlichtTest, EachAnimatedMeshLoopsItsOwnFrames) {
   // It moves by 1 in each of its 100 frames.
   const auto slide = [](ModelFile&) {

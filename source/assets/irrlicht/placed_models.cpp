@@ -40,7 +40,9 @@ bool isInPlace(const ModelData::Node& node) {
 ModelData::Node findCorrection(std::string_view extension, const ModelData& model) {
   constexpr float kRootOfHalf = std::numbers::sqrt2_v<float> / 2.0f;
   // It mirrors X, and the scene mirrors Z.
-  if (extension == "obj" || extension == "stl") return {.rotation = {0.0f, 0.0f, 1.0f, 0.0f}};
+  if (extension == "obj") return {.rotation = {0.0f, 0.0f, 1.0f, 0.0f}};
+  // The same, and it takes Y for up where we take Z.
+  if (extension == "stl") return {.rotation = {0.0f, 0.0f, kRootOfHalf, -kRootOfHalf}};
   // It takes Z for up.
   if (extension == "ply") return {.rotation = {kRootOfHalf, -kRootOfHalf, 0.0f, 0.0f}};
   // It keeps the inches.
@@ -104,7 +106,8 @@ class PlacedModels::Wardrobe {
     if (materials_.empty()) return nullptr;
     if (source_.extension == "irrmesh") return part.material < materials_.size() ? &materials_[part.material] : nullptr;
     const std::size_t byUse = usedMaterials_.try_emplace(part.material, usedMaterials_.size()).first->second;
-    const std::size_t slot = partCount_ == materials_.size() ? ordinal : byUse;
+    // Irrlicht has a buffer for each group of an OBJ file, so a short list reaches only the first few.
+    const std::size_t slot = partCount_ == materials_.size() || source_.extension == "obj" ? ordinal : byUse;
     const ModelData::Material& own = source_.model.materials[part.material];
     const std::string look =
         describeLook(own.baseColorMap ? source_.textureNames[own.baseColorMap->texture] : "", own.properties.baseColor);
