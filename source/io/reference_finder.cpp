@@ -66,9 +66,11 @@ std::vector<std::string> ReferenceFinder::listFiles(std::string_view folder) {
   addCandidates(std::string(folder), ReferenceKind::Data, nullptr, places);
   std::set<std::string> paths;
   for (const MountedFile& place : places) {
-    if (place.mount->leadsOutside(place.path)) continue;
-    for (const auto& [lower, name] : list(*place.mount, place.path)) {
-      if (isUsable({place.mount, joinPaths(place.path, name)})) paths.insert(joinPaths(folder, name));
+    for (const std::string& spelling : listSpellings(place)) {
+      if (place.mount->leadsOutside(spelling)) continue;
+      for (const auto& [lower, name] : list(*place.mount, spelling)) {
+        if (isUsable({place.mount, joinPaths(spelling, name)})) paths.insert(joinPaths(folder, name));
+      }
     }
   }
   return {paths.begin(), paths.end()};
@@ -101,7 +103,7 @@ std::optional<MountedFile> ReferenceFinder::pick(const Candidates& candidates) {
   return {};
 }
 
-std::optional<MountedFile> ReferenceFinder::findIgnoringCase(const MountedFile& candidate) {
+std::vector<std::string> ReferenceFinder::listSpellings(const MountedFile& candidate) {
   std::vector<std::string> paths = {""};
   const std::string lower = toLowerCase(candidate.path);
   for (const auto part : std::views::split(lower, '/')) {
@@ -112,6 +114,11 @@ std::optional<MountedFile> ReferenceFinder::findIgnoringCase(const MountedFile& 
       }
     }
   }
+  return paths;
+}
+
+std::optional<MountedFile> ReferenceFinder::findIgnoringCase(const MountedFile& candidate) {
+  std::vector<std::string> paths = listSpellings(candidate);
   std::erase_if(paths, [&](const std::string& path) { return !isUsable({candidate.mount, path}); });
   if (paths.empty()) return {};
   std::ranges::sort(paths);

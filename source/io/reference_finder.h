@@ -20,7 +20,8 @@ class ReferenceFinder {
   /// `reference` is a path or a URI, as the model spells it. Throws `Error` if it matches no file exactly but several
   /// that differ only in letter case. `from` is a model that this one placed, whose folder is tried first.
   std::optional<MountedFile> find(std::string_view reference, ReferenceKind kind, const MountedFile* from = nullptr);
-  /// The paths of the files in `folder`, taken from the model's own folder and from the root of each mount. Sorted.
+  /// The paths of the files in `folder`, taken from the model's own folder and from the root of each mount, in
+  /// whatever letter case they have it. Sorted.
   std::vector<std::string> listFiles(std::string_view folder);
 
  private:
@@ -31,6 +32,8 @@ class ReferenceFinder {
   void addCandidates(const std::string& path, ReferenceKind kind, const MountedFile* from,
                      Candidates& candidates) const;
   std::optional<MountedFile> pick(const Candidates& candidates);
+  /// The files and folders whose paths differ from the candidate's at most in letter case.
+  std::vector<std::string> listSpellings(const MountedFile& candidate);
   std::optional<MountedFile> findIgnoringCase(const MountedFile& candidate);
   const Listing& list(const Mount& mount, const std::string& folder);
   [[nodiscard]] bool isUsable(const MountedFile& file) const;

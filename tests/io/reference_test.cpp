@@ -98,6 +98,15 @@ TEST_F(References, AnExactMatchWinsAndATieIsAnError) {
   EXPECT_TRUE(failsWith([&] { find("Wood.png"); }, {"Wood.png", "WOOD.png", "wood.png"}));
 }
 
+TEST_F(References, AFolderIsListedInAnyLetterCase) {
+  add({"project/models/Scripts/a.shader"});
+  files.addMemoryFile("SCRIPTS/b.shader", toBytes("b"));
+  files.addMemoryFile("scripts/c.shader", toBytes("c"));
+  const std::vector<std::string> paths = {"scripts/a.shader", "scripts/b.shader", "scripts/c.shader"};
+  EXPECT_EQ(ReferenceFinder(files, model).listFiles("scripts"), paths);
+  EXPECT_EQ(find(paths[1], ReferenceKind::Data), "b");
+}
+
 #ifndef _WIN32
 TEST_F(References, LinksAreFollowedOnlyWithinTheAllowedFolders) {
   add({"secret.png", "project/models/real.png"});
