@@ -29,8 +29,9 @@ FileRecord::FileRecord(const FileSystem& files, std::string_view path)
 
 template <class Read>
 std::vector<std::uint8_t> FileRecord::readAndNote(const std::string& identity, const Read& read) {
+  // A name in an archive may be any bytes, which Windows would refuse as a path.
+  if (!identity.starts_with('/') && !hasDriveLetter(identity)) return read();
   const fs::path path = toDiskPath(identity);
-  if (!path.is_absolute()) return read();
   std::error_code error;
   Version version{.path = path, .time = fs::last_write_time(path, error)};
   const bool isNew = version.time > fs::file_time_type::clock::now() - kTimeStep;

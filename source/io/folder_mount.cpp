@@ -24,8 +24,11 @@ bool FolderMount::holds(const fs::path& path) const {
   return std::ranges::mismatch(root_, path).in1 == root_.end();
 }
 
-bool FolderMount::hasFile(const std::string& path) const {
+bool FolderMount::hasFile(const std::string& path) const try {
   return isDiskFile(root_ / toDiskPath(path));
+} catch (const Error&) {
+  // Windows can have no file of this name, but an archive may.
+  return false;
 }
 
 std::vector<std::uint8_t> FolderMount::read(const std::string& path) const {

@@ -82,7 +82,12 @@ void ReferenceFinder::addCandidates(const std::string& path, ReferenceKind kind,
     if (auto inner = toMountPath(candidate)) candidates.push_back({mount, std::move(*inner)});
   };
   const auto addOnDisk = [&](const FolderMount& start, const std::shared_ptr<const FolderMount>& limit) {
-    add(limit, toUtf8((start.getRoot() / toDiskPath(path)).lexically_normal().lexically_relative(limit->getRoot())));
+    try {
+      add(limit, toUtf8((start.getRoot() / toDiskPath(path)).lexically_normal().lexically_relative(limit->getRoot())));
+    } catch (const Error&) {
+      // On Windows, a path that is not UTF-8 names nothing on the disk.
+      return;
+    }
   };
   if (from != nullptr && !path.starts_with('/')) add(from->mount, joinPaths(from->path, "../" + path));
   if (ownFolder_) addOnDisk(*ownFolder_, ownFolder_);

@@ -107,6 +107,15 @@ TEST_F(References, AFolderIsListedInAnyLetterCase) {
   EXPECT_EQ(find(paths[1], ReferenceKind::Data), "b");
 }
 
+TEST_F(References, AReferenceNeedNotBeUtf8) {
+  add({"project/models/wood.png"});
+  files.addMemoryFile("gr\xfcn.png", toBytes("green"));
+  files.mountFolder(folder / "project");
+  EXPECT_EQ(find("C:/Users/J\xfcrgen/wood.png"), "project/models/wood.png");
+  EXPECT_EQ(find("gr\xfcn.png"), "green");
+  EXPECT_EQ(find("t\xfcr.png"), "nothing");
+}
+
 #ifndef _WIN32
 TEST_F(References, LinksAreFollowedOnlyWithinTheAllowedFolders) {
   add({"secret.png", "project/models/real.png"});
