@@ -55,7 +55,8 @@ std::optional<MountedFile> FileRecord::find(ReferenceFinder& finder, std::string
                                             const MountedFile* from) {
   std::optional<MountedFile> file = finder.find(reference, kind, from);
   const MountedFile origin = from != nullptr ? *from : MountedFile();
-  searches_[{std::string(reference), kind, origin.path}] = {origin, file ? file->identify() : ""};
+  searches_[{std::string(reference), kind, origin.path}] = {
+      origin.mount, std::dynamic_pointer_cast<const FolderMount>(origin.mount), file ? file->identify() : ""};
   return file;
 }
 
@@ -71,7 +72,9 @@ bool FileRecord::isCurrent(const FileSystem& files) const try {
   ReferenceFinder finder(files, path_);
   for (const auto& [key, search] : searches_) {
     const auto& [reference, kind, fromPath] = key;
-    const std::optional<MountedFile> file = finder.find(reference, kind, fromPath.empty() ? nullptr : &search.from);
+    const MountedFile from{search.mount.lock(), fromPath};
+    if (!fromPath.empty() && !from.mount) return false;
+    const std::optional<MountedFile> file = finder.find(reference, kind, from.mount ? &from : nullptr);
     if ((file ? file->identify() : "") != search.identity) return false;
   }
   return std::ranges::all_of(listings_,

@@ -38,7 +38,10 @@ class FileRecord {
   };
 
   struct Search {
-    MountedFile from{};
+    /// That of the nested model. It is not held, so that unmounting an archive closes it.
+    std::weak_ptr<const Mount> mount{};
+    /// Holds `mount` if that is the outer model's folder, which belongs to no file system.
+    std::shared_ptr<const FolderMount> folder{};
     /// Empty if it found nothing.
     std::string identity{};
   };

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "io/file_record.h"
+#include "io/memory_mount.h"
 #include "io/reference_finder.h"
 #include "io/uri.h"
 #include "support/expect_error.h"
@@ -114,6 +116,23 @@ TEST_F(References, AReferenceNeedNotBeUtf8) {
   EXPECT_EQ(find("C:/Users/J\xfcrgen/wood.png"), "project/models/wood.png");
   EXPECT_EQ(find("gr\xfcn.png"), "green");
   EXPECT_EQ(find("t\xfcr.png"), "nothing");
+}
+
+TEST_F(References, ARecordOfNestedModelsHoldsNoMount) {
+  add({"project/models/parts/own.obj", "project/models/parts/a.png"});
+  const auto pack = std::make_shared<MemoryMount>();
+  for (const char* path : {"ships/packed.obj", "ships/a.png"}) pack->add(path, {});
+  files.addMount("pack", pack);
+  FileRecord record(files, model);
+  for (const char* path : {"parts/own.obj", "ships/packed.obj"}) {
+    ReferenceFinder finder(files, model);
+    const MountedFile nested = record.find(finder, path, ReferenceKind::Data, nullptr).value();
+    EXPECT_TRUE(record.find(finder, "a.png", ReferenceKind::Image, &nested).has_value()) << path;
+  }
+  EXPECT_TRUE(record.isCurrent(files));
+  files.unmount("pack");
+  EXPECT_EQ(pack.use_count(), 1);
+  EXPECT_FALSE(record.isCurrent(files));
 }
 
 #ifndef _WIN32
