@@ -205,6 +205,19 @@ TEST_F(Loading, BackgroundLoadsEndInOrderAndReportFailures) {
   EXPECT_EQ(assets.loadModelInBackground(path)->getError(), path + ": a fault of the loader");
 }
 
+TEST_F(Loading, ALoadThatWaitedDoesNotHideANewerFormat) {
+  std::promise<void> mayFinish;
+  whileLoading = [finish = mayFinish.get_future().share()](ModelFile&) { finish.wait(); };
+  folder.write("b.tri", "2");
+  scene.addModelInBackground(path);
+  scene.addModelInBackground(folder / "b.tri");
+  assets.addModelFormat({.extensions = {"tri"}, .load = [](ModelFile&) -> ModelData { throw Error("the new one"); }});
+  mayFinish.set_value();
+  scene.finishLoading();
+  EXPECT_EQ(scene.getRootNode()->getChildren().size(), 2U);
+  EXPECT_TRUE(failsWith([&] { scene.addModel(folder / "b.tri"); }, {"the new one"}));
+}
+
 TEST_F(Loading, CancellingOrClosingTheDeviceEndsALoad) {
   whileLoading = [](ModelFile& file) {
     for (;; std::this_thread::yield()) file.reportProgress(0.1);

@@ -19,7 +19,8 @@ std::shared_ptr<const Blueprint> AssetStore::getModel(const std::string& path, J
   const std::uint64_t generation = generation_;
   lock.unlock();
   std::shared_ptr<const Blueprint> blueprint = known.blueprint.lock();
-  if (blueprint && known.record->isCurrent(files_)) return blueprint;
+  const std::size_t formatCount = options.userFormats.size();
+  if (blueprint && known.formatCount == formatCount && known.record->isCurrent(files_)) return blueprint;
 
   options.record = std::make_shared<FileRecord>(files_, path);
   ModelData data = loadModelData(files_, path, jobs, logger, options);
@@ -30,7 +31,7 @@ std::shared_ptr<const Blueprint> AssetStore::getModel(const std::string& path, J
   }
 
   lock.lock();
-  if (generation == generation_) models_[path] = {blueprint, options.record};
+  if (generation == generation_) models_[path] = {blueprint, options.record, formatCount};
   if (models_.size() >= sweepAt_) {
     std::erase_if(models_, [](const auto& entry) { return entry.second.blueprint.expired(); });
     sweepAt_ = 2 * models_.size() + 16;

@@ -33,6 +33,8 @@ class AssetStore {
   struct ModelEntry {
     std::weak_ptr<const Blueprint> blueprint{};
     std::shared_ptr<const FileRecord> record{};
+    /// How many of the user's formats its load knew. One that waited in the queue may lack the latest.
+    std::size_t formatCount = 0;
   };
 
   struct TextureEntry {
