@@ -218,6 +218,15 @@ TEST_F(Loading, ALoadThatWaitedDoesNotHideANewerFormat) {
   EXPECT_TRUE(failsWith([&] { scene.addModel(folder / "b.tri"); }, {"the new one"}));
 }
 
+TEST_F(Loading, AFrameThatHasSpentItsTimeHandsOverNoMore) {
+  scene.addModelInBackground(path, [](auto&) { std::this_thread::sleep_for(std::chrono::milliseconds(40)); });
+  EXPECT_EQ(scene.addModelInBackground(path)->getError(), "");
+  device->run();
+  EXPECT_EQ(assets.getPendingCount(), 1U);
+  runUntilDelivered();
+  EXPECT_EQ(scene.getRootNode()->getChildren().size(), 2U);
+}
+
 TEST_F(Loading, CancellingOrClosingTheDeviceEndsALoad) {
   whileLoading = [](ModelFile& file) {
     for (;; std::this_thread::yield()) file.reportProgress(0.1);

@@ -171,6 +171,7 @@ void AssetCache::deliver(Node& root, bool waits) {
     } else if (!error.empty()) {
       state_->logger.log(LogLevel::Error, error);
     }
+    if (!waits && std::chrono::steady_clock::now() > state_->uploadDeadline) return;
   }
 }
 
