@@ -39,7 +39,10 @@ void SceneManager::setEnvironmentIntensity(std::optional<float> intensity) {
 }
 
 float SceneManager::getEnvironmentIntensity() const {
-  return state_->environmentIntensity.value_or(getEnvironment() || state_->contents.getLights().empty() ? 1.0f : 0.0f);
+  if (state_->environmentIntensity) return *state_->environmentIntensity;
+  const std::span<LightNode* const> lights = state_->contents.getLights();
+  if (getEnvironment() || lights.empty()) return 1.0f;
+  return std::ranges::all_of(lights, &LightNode::keepsStudio) ? 0.5f : 0.0f;
 }
 
 void SceneManager::setAmbientLight(const glm::vec3& light) {

@@ -92,6 +92,17 @@ TEST_F(Loading, AFailureNamesTheFileAndLeavesTheSceneAsItWas) {
   EXPECT_TRUE(scene.getRootNode()->getChildren().empty());
 }
 
+TEST_F(Loading, LightsThatKeepTheStudioLeaveHalfOfItAlsoOnceSaved) {
+  scene.add(ModelNode::create({.nodes = {{.light = 0}}, .lights = {{.keepsStudio = true}}}));
+  EXPECT_EQ(scene.getEnvironmentIntensity(), 0.5f);
+  scene.saveScene(folder / "lit.glb");
+  scene.clear();
+  scene.addModel(folder / "lit.glb");
+  EXPECT_EQ(scene.getEnvironmentIntensity(), 0.5f);
+  scene.addLight();
+  EXPECT_EQ(scene.getEnvironmentIntensity(), 0.0f);
+}
+
 TEST_F(Loading, InstancesShareMeshesButNotMaterials) {
   const Ref<ModelNode> first = scene.addModel(path);
   first->getMaterials()[0]->roughness = 0.125f;

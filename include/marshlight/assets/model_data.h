@@ -84,6 +84,8 @@ struct ModelData {
     bool castsShadows = false;
     int shadowResolution = 0;
     float shadowDistance = 0.0f;
+    /// As for `LightNode::setKeepsStudio`.
+    bool keepsStudio = false;
   };
 
   struct Skin {

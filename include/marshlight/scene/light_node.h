@@ -28,6 +28,9 @@ class LightNode : public Node {
   void setConeAngles(float inner, float outer);
   /// Throws `Error` unless the resolution is 0 or a power of two from 64 to 4096.
   void setShadow(const Shadow& shadow);
+  /// Off by default, so the light turns the studio environment off. With it, half of the studio stays, as a fill.
+  void setKeepsStudio(bool keeps) { keepsStudio_ = keeps; }
+  [[nodiscard]] bool keepsStudio() const { return keepsStudio_; }
 
  protected:
   explicit LightNode(const Light& light = {});
@@ -39,6 +42,7 @@ class LightNode : public Node {
   void leaveScene(SceneContents& scene) final;
 
   Light light_;
+  bool keepsStudio_ = false;
   std::size_t indexInScene_ = 0;
 };
 

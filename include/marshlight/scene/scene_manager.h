@@ -103,7 +103,7 @@ class SceneManager {
   void setEnvironmentVisible(bool visible);
   [[nodiscard]] bool isEnvironmentVisible() const;
   /// The strength of the environment. With no value, which is the default, it is 1; but the studio's is 0 while the
-  /// scene has any light nodes, even hidden ones.
+  /// scene has any light nodes, even hidden ones, or 0.5 if all of them keep it.
   void setEnvironmentIntensity(std::optional<float> intensity);
   /// The strength that applies now.
   [[nodiscard]] float getEnvironmentIntensity() const;

@@ -84,7 +84,7 @@ inline constexpr auto kFields<ModelData::Light> = [] {
   return std::tuple(field("color", &T::color), field("intensity", &T::intensity), field("range", &T::range),
                     field("innerConeAngle", &T::innerConeAngle), field("outerConeAngle", &T::outerConeAngle),
                     field("castsShadows", &T::castsShadows), field("shadowResolution", &T::shadowResolution),
-                    field("shadowDistance", &T::shadowDistance));
+                    field("shadowDistance", &T::shadowDistance), field("keepsStudio", &T::keepsStudio));
 }();
 
 template <>

@@ -213,6 +213,8 @@ ModelData readAnswer(ByteSpan bytes, LoadContext& context) {
   checkNodes(answer.model, context.geometryBudget);
   checkCamerasAndLights(answer.model);
   checkAnimations(answer.model);
+  // Most are a tool's default lamp, which would leave the model black from behind.
+  for (ModelData::Light& light : answer.model.lights) light.keepsStudio = true;
   for (std::string& warning : answer.warnings) context.warn(std::move(warning));
   if (const glm::vec3 ambient = glm::max(answer.ambientLight, 0.0f); ambient != glm::vec3(0.0f)) {
     answer.model.settings = std::make_shared<SceneSettings>(SceneSettings{.ambientLight = ambient});

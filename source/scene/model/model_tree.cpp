@@ -35,6 +35,7 @@ Ref<LightNode> makeLight(const ModelData::Light& source) {
   if (source.type == ModelData::Light::Type::Point) light.type = LightType::Point;
   if (source.type == ModelData::Light::Type::Spot) light.type = LightType::Spot;
   Ref<LightNode> node = LightNode::create(light);
+  node->setKeepsStudio(source.keepsStudio);
   node->setName(source.name);
   return node;
 }

@@ -228,7 +228,8 @@ ModelData::Node SceneSaver::describeLight(const LightNode& node) {
                            .outerConeAngle = light.outerConeAngle,
                            .castsShadows = light.shadow.enabled,
                            .shadowResolution = light.shadow.resolution,
-                           .shadowDistance = light.shadow.distance});
+                           .shadowDistance = light.shadow.distance,
+                           .keepsStudio = node.keepsStudio()});
   if (light.type == LightType::Point) model_.lights.back().type = ModelData::Light::Type::Point;
   if (light.type == LightType::Spot) model_.lights.back().type = ModelData::Light::Type::Spot;
   return {.light = model_.lights.size() - 1};
