@@ -102,7 +102,7 @@ std::optional<ByteSpan> LoadContext::readReference(std::string_view reference, R
 void LoadContext::noteReference(std::string_view reference, ReferenceKind kind) {
   if (isDataUri(reference)) return;
   try {
-    if (const auto file = state_.finder.find(reference, kind, nestedFile_)) {
+    if (const auto file = state_.record.find(state_.finder, reference, kind, nestedFile_)) {
       state_.referencedFiles.try_emplace(file->identify());
     }
   } catch (const Error& error) {

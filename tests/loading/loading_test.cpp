@@ -167,6 +167,7 @@ TEST_F(Loading, TexturesAreSharedAndSpareOnesAreBounded) {
   device->run();
   EXPECT_EQ(assets.getTextureCount(), 2U) << "the spare one goes, and the latest stays";
   EXPECT_EQ(assets.loadTexture(folder / "held.png"), held);
+  device->run();
   EXPECT_EQ(assets.getTextureCount(), 1U);
   EXPECT_TRUE(failsWith([&] { assets.loadTexture(folder / "none.png"); }, {"none.png", "no such file"}));
 }

@@ -93,7 +93,7 @@ Ref<ModelNode> AssetCache::loadModel(std::string_view path) {
 
 Ref<Texture> AssetCache::loadTexture(std::string_view path) {
   Ref<Texture> texture = state_->store.getTexture(std::string(path));
-  state_->store.trimTextures(kSpareTextureBytes);
+  state_->store.trimTexturesIfGrown(kSpareTextureBytes);
   return texture;
 }
 

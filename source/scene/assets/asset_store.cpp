@@ -10,6 +10,14 @@
 #include "scene/model/blueprint.h"
 
 namespace marsh {
+namespace {
+
+/// The entry counts too, so that tiny textures cannot pile up.
+std::size_t getKeptBytes(const Texture& texture) {
+  return texture.getImage().getPixels().size_bytes() + (16 << 10);
+}
+
+}  // namespace
 
 std::shared_ptr<const Blueprint> AssetStore::getModel(const std::string& path, JobPool& jobs, Logger& logger,
                                                       LoadOptions options) {
@@ -48,6 +56,7 @@ Ref<Texture> AssetStore::getTexture(const std::string& path) try {
   if (!entry.texture || !entry.record->isCurrent(files_)) {
     const auto record = std::make_shared<FileRecord>(files_, path);
     entry = {Texture::create(decodeImage(record->readFirst(files_), path)), record};
+    bytesSinceTrim_ += getKeptBytes(*entry.texture);
   }
 
   lock.lock();
@@ -67,12 +76,10 @@ void AssetStore::forgetIfEdited(const std::string& path) {
 }
 
 void AssetStore::trimTextures(std::size_t spareBytes) {
-  // The entry counts too, so that tiny textures cannot pile up.
-  constexpr std::size_t kEntryBytes = 16 << 10;
-  const auto getSpareBytes = [](const TextureEntry& entry) -> std::size_t {
-    return entry.texture->getReferenceCount() > 1 ? 0
-                                                  : entry.texture->getImage().getPixels().size_bytes() + kEntryBytes;
+  const auto getSpareBytes = [](const TextureEntry& entry) {
+    return entry.texture->getReferenceCount() > 1 ? 0 : getKeptBytes(*entry.texture);
   };
+  bytesSinceTrim_ = 0;
   const std::scoped_lock lock(mutex_);
   std::size_t bytes = 0;
   for (const auto& [path, entry] : textures_) bytes += getSpareBytes(entry);
@@ -86,6 +93,10 @@ void AssetStore::trimTextures(std::size_t spareBytes) {
   for (auto oldest = byAge.begin(); oldest != byAge.end() && bytes > spareBytes; ++oldest) {
     bytes -= std::min(bytes, getSpareBytes(textures_.extract(oldest->second).mapped()));
   }
+}
+
+void AssetStore::trimTexturesIfGrown(std::size_t spareBytes) {
+  if (bytesSinceTrim_ > spareBytes / 4) trimTextures(spareBytes);
 }
 
 std::size_t AssetStore::getTextureCount() {

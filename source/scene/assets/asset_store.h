@@ -26,6 +26,8 @@ class AssetStore {
   void forgetIfEdited(const std::string& path);
   /// Drops the textures that nothing else holds, oldest first, until they take at most `spareBytes`.
   void trimTextures(std::size_t spareBytes);
+  /// The same, if much was loaded since the last time, so that loading many textures does not walk them all each time.
+  void trimTexturesIfGrown(std::size_t spareBytes);
   [[nodiscard]] std::size_t getTextureCount();
   void clear();
 
@@ -48,6 +50,7 @@ class AssetStore {
   std::map<std::string, ModelEntry> models_;
   std::map<std::string, TextureEntry> textures_;
   std::uint64_t uses_ = 0;
+  std::atomic<std::size_t> bytesSinceTrim_ = 0;
   /// A load that began before `clear` must not be stored after it.
   std::uint64_t generation_ = 0;
   /// The entries of dead models are removed whenever their number has doubled.
