@@ -16,8 +16,10 @@
 #include <marshlight/assets/mesh_data.h>
 #include <marshlight/assets/model_data.h>
 #include <marshlight/assets/model_format.h>
+#include <marshlight/assets/node_options.h>
 #include <marshlight/assets/scene_settings.h>
 #include <marshlight/assets/sky_box_images.h>
+#include <marshlight/assets/special_node.h>
 #include <marshlight/core/color.h>
 #include <marshlight/core/error.h>
 #include <marshlight/core/event.h>
@@ -31,7 +33,9 @@
 #include <marshlight/device/keyboard.h>
 #include <marshlight/device/timer.h>
 #include <marshlight/factory/create_device.h>
+#include <marshlight/io/archive_type.h>
 #include <marshlight/io/file_system.h>
+#include <marshlight/io/mount.h>
 #include <marshlight/scene/animated_mesh_node.h>
 #include <marshlight/scene/asset_cache.h>
 #include <marshlight/scene/background_load.h>

@@ -29,7 +29,7 @@ extern const BuiltInFormat kMd3Format;
 extern const BuiltInFormat kBspFormat;
 extern const BuiltInFormat kIrrMeshFormat;
 extern const BuiltInFormat kIrrSceneFormat;
-/// All that assimp reads for us.
+/// B3D, and all that assimp reads for us.
 extern const BuiltInFormat kImportedFormat;
 
 /// Chooses a format by the file's contents and its name, and loads it.
