@@ -37,7 +37,8 @@ const BuiltInFormat* findBuiltInFormat(ByteSpan bytes, std::string_view extensio
       std::ranges::find_if(kFormats, [&](const BuiltInFormat* format) { return hasExtension(*format, extension); });
   if (named != kFormats.end() && (*named)->recognizes(bytes)) return *named;
   for (const BuiltInFormat* format : kFormats) {
-    if (format->recognizes(bytes)) return format;
+    // OBJ has no signature, so a guess at it counts for less than a name.
+    if (format->recognizes(bytes) && (format != &kObjFormat || named == kFormats.end())) return format;
   }
   return named != kFormats.end() ? *named : nullptr;
 }

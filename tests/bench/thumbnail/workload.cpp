@@ -55,6 +55,7 @@ class ProcessContender : public Contender {
   }
 
   Outcome readOutcome() override { return loadImage(FileSystem(), command_.back()); }
+  [[nodiscard]] bool isSlow() const override { return true; }
   [[nodiscard]] bool hasOwnLighting() const override { return command_.front() != MARSHLIGHT_TOOL; }
 
  private:
