@@ -72,6 +72,7 @@ TEST_F(Stl, ReadsBothConventionsOfColor) {
   EXPECT_TRUE(isNear(materialise.at(2), {1, 0, 0, 1}));
   EXPECT_TRUE(isNear(materialise.at(3), {0, 1, 0, 1}));
   EXPECT_TRUE(isNear(colors(makeBinaryStl(comment, {0})).at(0), {0, 1, 0, 1}));
+  EXPECT_TRUE(isNear(colors(makeBinaryStl("COLOR=\x7f\x7f\x7f MATERIAL=", {0x801f})).at(0), {1, 0, 0, 1}));
 }
 
 TEST_F(Stl, DamageIsRefused) {

@@ -51,6 +51,8 @@ std::vector<glm::vec4> readFacetColors(std::string_view comment, ByteSpan facets
   constexpr unsigned kFlag = 0x8000;
   const std::size_t mark = comment.substr(0, kCommentBytes - sizeof(Color)).find(kMark);
   const bool isMaterialise = mark != std::string_view::npos;
+  // MeshLab writes that mark with this grey, but still sets the flag where a triangle has its own colour.
+  const bool flagMeansOwn = !isMaterialise || comment.starts_with("COLOR=\x7f\x7f\x7f MATERIAL=");
   const std::size_t count = facets.size() / kFacetBytes;
   const auto readBits = [&](std::size_t i) { return readLittleEndian<std::uint16_t>(&facets[i * kFacetBytes + 48]); };
   unsigned anyBits = 0;
@@ -72,7 +74,7 @@ std::vector<glm::vec4> readFacetColors(std::string_view comment, ByteSpan facets
     glm::vec4 color(levels[bits >> 10 & 31], levels[bits >> 5 & 31], levels[bits & 31], 1.0f);
     if (isMaterialise) std::swap(color.r, color.b);
     // Bits that are 0 throughout were never set, and do not mean a black part.
-    const bool hasOwn = anyBits != 0 && ((bits & kFlag) != 0) != isMaterialise;
+    const bool hasOwn = anyBits != 0 && ((bits & kFlag) != 0) == flagMeansOwn;
     colors.insert(colors.end(), 3, hasOwn ? color : plain);
   }
   return colors;
