@@ -227,6 +227,15 @@ TEST_F(Obj, AMapTakesThePlaceOfItsColor) {
   EXPECT_EQ(warnings.size(), 1u);
 }
 
+TEST_F(Obj, AnImageThatIsFoundTakesThePlaceOfVertexColors) {
+  addRow("a.png", {{9, 9, 9}});
+  add("m.mtl", "newmtl found\nmap_Kd a.png\nnewmtl gone\nmap_Kd gone.png\n");
+  model = loadObj("mtllib m.mtl\nv 0 0 1 1 0 0\nvt 0 0\n" + kSquare +
+                  "usemtl found\nf 1/1 2/1 3/1\nusemtl gone\nf 1/1 2/1 3/1\n");
+  EXPECT_TRUE(model.meshes.at(0).colors.empty());
+  EXPECT_TRUE(isNear(model.meshes.at(1).colors.at(0), {1, 0, 0, 1}));
+}
+
 TEST_F(Obj, ReadsOpacity) {
   EXPECT_EQ(loadMaterial("Tr 0.25").properties.baseColor.a, 0.75f);
   EXPECT_EQ(loadMaterial("d -halo 0.5").properties.alphaMode, AlphaMode::Blend);

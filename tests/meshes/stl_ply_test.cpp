@@ -184,6 +184,15 @@ TEST_F(Ply, ReadsTextures) {
   EXPECT_TRUE(model.materials.at(0).baseColorMap);
 }
 
+TEST_F(Ply, AnImageThatIsFoundTakesThePlaceOfColors) {
+  addRow("a.png", {{1, 2, 3}});
+  const std::string rest = "\nformat ascii 1.0\nelement vertex 1\n" + kXyz +
+                           "property float s\nproperty float t\nproperty uchar red\nproperty uchar green\n"
+                           "property uchar blue\nend_header\n0 0 0 0 0 9 9 9\n";
+  EXPECT_TRUE(load("a.ply", "ply\ncomment TextureFile a.png" + rest).meshes.at(0).colors.empty());
+  EXPECT_EQ(load("a.ply", "ply\ncomment TextureFile gone.png" + rest).meshes.at(0).colors.size(), 1u);
+}
+
 TEST_F(Ply, DamageIsRefused) {
   const std::string face = "element face 1\n" + kIndices;
   for (const std::string& file : {withSquare(face, "3 0 1 2"), makeBinary(true)}) {

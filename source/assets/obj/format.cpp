@@ -241,8 +241,14 @@ ModelData load(LoadContext& context) {
   addSmoothNormals(planner.smoothRuns, contents, context.geometryBudget);
   model.meshes = buildMeshes(planner.parts, contents, context);
 
-  for (PartPlan& part : planner.parts) {
-    if (part.material) part.material = materials.use(*part.material);
+  for (std::size_t index = 0; index < model.meshes.size(); ++index) {
+    std::optional<std::size_t>& material = planner.parts[index].material;
+    if (!material) continue;
+    const std::size_t found = *material;
+    material = materials.use(found);
+    // A scan holds its colours both in its vertices and in its image, and their product would be too dark.
+    MeshData& mesh = model.meshes[index];
+    if (materials.hasColorImage(found) && !mesh.texCoords.empty()) mesh.colors = std::vector<glm::vec4>();
   }
   materials.finish(model);
   PlainMaterials plain(model);

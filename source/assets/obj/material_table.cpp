@@ -170,6 +170,7 @@ std::size_t MaterialTable::use(std::size_t found) {
   // In every modelling tool a map takes the place of the number, which is then written as anything, even 0.
   const FoundMap diffuse = addMap(definition, MapKind::Diffuse, TextureTable::kWhite);
   material.baseColorMap = diffuse.map;
+  definition.hasColorImage = diffuse.map && !diffuse.isPlaceholder;
   if (diffuse.map && (!diffuse.isPlaceholder || meanOf(properties.baseColor) == 0.0f)) {
     properties.baseColor = {glm::vec3(1.0f), properties.baseColor.a};
   }

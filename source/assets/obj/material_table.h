@@ -19,6 +19,8 @@ class MaterialTable {
   std::optional<std::size_t> find(std::string_view name);
   /// The index that the material will have in the model.
   std::size_t use(std::size_t found);
+  /// After `use`: whether the image of its base colour was found.
+  [[nodiscard]] bool hasColorImage(std::size_t found) const { return definitions_[found].hasColorImage; }
   /// Gives a model that has none its materials and textures.
   void finish(ModelData& model);
 
@@ -28,6 +30,7 @@ class MaterialTable {
     /// Of its library, as the model names it, with the last slash.
     std::string folder;
     std::optional<std::size_t> used{};
+    bool hasColorImage = false;
   };
 
   struct FoundMap {

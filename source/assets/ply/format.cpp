@@ -154,7 +154,14 @@ class ModelBuilder {
     repairNormals(mesh);
     std::optional<std::size_t> texture;
     if (textureFile < header_.textureFiles.size() && !mesh.texCoords.empty()) {
-      texture = textures_.addFile(header_.textureFiles[textureFile]);
+      const std::string& name = header_.textureFiles[textureFile];
+      texture = textures_.tryAddFile(name);
+      if (texture) {
+        // A scan's image repeats the colours of its vertices, and their product would be too dark.
+        mesh.colors = std::vector<glm::vec4>();
+      } else {
+        texture = textures_.addPlaceholder(name, TextureTable::kWhite);
+      }
     }
     model_.nodes[0].parts.push_back({model_.meshes.size(), materials_.choose(mesh, texture)});
     model_.meshes.push_back(std::move(mesh));
