@@ -176,6 +176,12 @@ TEST_F(Obj, ACutFileIsRefusedOrHasWholeFaces) {
   EXPECT_GT(refused, 40);
 }
 
+TEST_F(Obj, AFileThatIsCutBeforeItsFacesGivesAWarning) {
+  EXPECT_EQ(loadMesh(kSquare + "vt 0 0\nvt 1").topology, Topology::Points);
+  ASSERT_EQ(warnings.size(), 1u);
+  EXPECT_NE(warnings[0].find("may be cut short"), std::string::npos);
+}
+
 TEST_F(Obj, HasLimits) {
   std::string libraries;
   for (int i = 0; i <= 10'000; ++i) libraries += fmt::format("mtllib {}.mtl\n", i);

@@ -75,6 +75,12 @@ TEST_F(Stl, ReadsBothConventionsOfColor) {
   EXPECT_TRUE(isNear(colors(makeBinaryStl("COLOR=\x7f\x7f\x7f MATERIAL=", {0x801f})).at(0), {1, 0, 0, 1}));
 }
 
+TEST_F(Stl, TrianglesPastTheCountGiveAWarning) {
+  EXPECT_EQ(load("a.stl", makeBinaryStl("", {0, 0}).replace(80, 1, 1, '\1')).meshes.at(0).positions, kUprightFacet);
+  ASSERT_EQ(warnings.size(), 1u);
+  EXPECT_NE(warnings[0].find("counts 1 triangles, but it has room for 2"), std::string::npos);
+}
+
 TEST_F(Stl, DamageIsRefused) {
   for (const std::string& file : {"solid a\n" + kFacet + "endsolid", makeBinaryStl("solid", {0, 0})}) {
     for (std::size_t length = 0; length < file.size(); ++length) {
@@ -191,6 +197,17 @@ TEST_F(Ply, AnImageThatIsFoundTakesThePlaceOfColors) {
                            "property uchar blue\nend_header\n0 0 0 0 0 9 9 9\n";
   EXPECT_TRUE(load("a.ply", "ply\ncomment TextureFile a.png" + rest).meshes.at(0).colors.empty());
   EXPECT_EQ(load("a.ply", "ply\ncomment TextureFile gone.png" + rest).meshes.at(0).colors.size(), 1u);
+}
+
+TEST_F(Ply, WhatIsLeftOutGivesAWarning) {
+  load("a.ply", withSquare("", "\r\n"));
+  load("a.ply", makeBinary(false) + "\n");
+  EXPECT_TRUE(warnings.empty());
+  load("a.ply", withSquare("", "3 0 1 2\n"));
+  load("a.ply", withSquare("element face 1\nproperty list uchar int corners\n", "3 0 1 2\n"));
+  ASSERT_EQ(warnings.size(), 2u);
+  EXPECT_NE(warnings[0].find("more data than its header declares"), std::string::npos);
+  EXPECT_NE(warnings[1].find("its faces have no list"), std::string::npos);
 }
 
 TEST_F(Ply, DamageIsRefused) {

@@ -138,6 +138,7 @@ Contents readContents(std::string_view text, LoadContext& context) {
   allocateVertices(works, contents, budget);
   runPass([&](PieceWork& work) { parsePiece(work, contents, budget); });
   if (std::ranges::all_of(works, [](const PieceWork& work) { return work.piece.corners.empty(); })) {
+    if (contents.counts.texCoords > 0) context.warn("it has texture coordinates but no faces, so it may be cut short");
     addPointForEachVertex(works.back(), contents.counts, budget);
   }
   checkBadPositions(works, contents, context);

@@ -162,6 +162,9 @@ class BodyReader {
                  (items.has(Indices) || (items.has(From) && items.has(To)))) {
         readShapes(element, items, contents_.edges);
       } else {
+        if (element.name == "face" && element.count > 0 && !items.has(Indices)) {
+          context_.warn("its faces have no list \"vertex_indices\", and are left out");
+        }
         const bool areStrips = element.name == "tristrips";
         values_.startElement(element);
         forEachItem(element, items, [&] {
@@ -169,6 +172,7 @@ class BodyReader {
         });
       }
     }
+    if (values_.hasMore()) context_.warn("it holds more data than its header declares, which is left out");
     return std::move(contents_);
   }
 

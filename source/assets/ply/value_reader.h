@@ -80,6 +80,11 @@ class ValueReader {
     return static_cast<std::size_t>(length);
   }
 
+  /// Whether more than blanks and padding is left.
+  [[nodiscard]] bool hasMore() const {
+    return std::ranges::any_of(file_.last(getRemaining()), [](std::uint8_t byte) { return byte > ' '; });
+  }
+
   /// Names the item that is being read, counting from 0 as the file's indices do.
   [[noreturn, gnu::cold]] void failHere(std::string_view cause) const {
     const std::string message = fmt::format("{} {}: {}", element_->name, item_, cause);

@@ -89,6 +89,7 @@ Solid readBinary(LoadContext& context) {
   if (count == 0 && reader.getRemaining() % kFacetBytes == 0) count = room;
   if (count > room)
     fail("it is cut short, or is not STL: it should hold {} triangles, but has room for {}", count, room);
+  if (count < room) context.warn(fmt::format("its header counts {} triangles, but it has room for {}", count, room));
   const ByteSpan facets = reader.readBytes(count, kFacetBytes);
 
   Solid solid;
