@@ -76,9 +76,11 @@ std::size_t GlbFile::addView(ByteSpan data, Use use, std::size_t stride) {
 }
 
 std::size_t GlbFile::addNumbers(std::vector<float> numbers, std::size_t width, const AccessorOptions& options) {
-  const std::vector<float>& kept = keep(std::move(numbers));
-  return addArray({reinterpret_cast<const std::uint8_t*>(kept.data()), kept.size() * sizeof(float)},
-                  describe<float>(width * sizeof(float)), options);
+  const ByteSpan bytes(reinterpret_cast<const std::uint8_t*>(numbers.data()), numbers.size() * sizeof(float));
+  const std::size_t accessor = addArray(bytes, describe<float>(width * sizeof(float)), options);
+  // No view points at numbers that were there already, or were stored sparsely.
+  if (!views_.empty() && views_.back().data.data() == bytes.data()) keep(std::move(numbers));
+  return accessor;
 }
 
 std::size_t GlbFile::addArray(ByteSpan data, const Format& format, const AccessorOptions& options) {
