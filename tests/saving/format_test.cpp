@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "assets/glb_writer/glb_file.h"
 #include "assets/glb_writer/glb_writer.h"
 #include "core/bytes.h"
 #include "core/job_pool.h"
@@ -134,6 +135,15 @@ TEST_F(Saving, RefusesAModelThatIsNotValidOrTooLarge) {
   const std::size_t size = encodeGlb(makeArm()).size();
   EXPECT_EQ(writeGlb(makeArm(), jobs, {}, size).size(), size);
   EXPECT_TRUE(failsWith([&] { writeGlb(makeArm(), jobs, {}, size - 1); }, {"4 GiB"}));
+}
+
+TEST(GlbFile, RefusesMoreKeysThanTheLoaderWouldUnpack) {
+  glb::GlbFile file;
+  const std::size_t size = file.finish({}, 1000).size();
+  file.countKeys((std::uint64_t{512} << 20) + 32 * size);
+  EXPECT_EQ(file.finish({}, 1000).size(), size);
+  file.countKeys(1);
+  EXPECT_TRUE(failsWith([&] { std::ignore = file.finish({}, 1000); }, {"animations", "512 MiB"}));
 }
 
 #ifdef __GLIBC__

@@ -101,6 +101,7 @@ class ClipWriter {
       channel.values = std::vector<float>(&channel.values[width], &channel.values[2 * width]);
       prepareKeys(channel, width);
     }
+    file_.countKeys((channel.times.size() + channel.values.size()) * sizeof(float));
 
     JsonObject own;
     own.setDifferences(channel, Channel());
