@@ -63,6 +63,26 @@ TEST_F(Saving, Version1StillOpens) {
   EXPECT_EQ(dynamic_cast<WaterNode&>(*model->findByName("pond")).getOptions().waveLength, 2);
 }
 
+// A file leaves these out, so a new default would change the files that users have, unless the reader supplied the old.
+TEST(Version1, HasTheSameValuesForWhatItLeavesOut) {
+  const MaterialProperties material;
+  EXPECT_EQ(material.specular, glm::vec3(0.5f));
+  EXPECT_EQ(material.shininess, 32);
+  EXPECT_EQ(material.lightMapStrength, 1);
+  EXPECT_EQ(material.pointSize, 1);
+  EXPECT_EQ(material.depthMode, DepthMode::Normal);
+  EXPECT_FALSE(material.wireframe);
+  EXPECT_TRUE(material.castsShadows);
+  EXPECT_TRUE(material.receivesShadows);
+  EXPECT_EQ(Sampler().anisotropy, 1);
+
+  const ModelData::Light light;
+  EXPECT_FALSE(light.castsShadows);
+  EXPECT_FALSE(light.keepsStudio);
+  EXPECT_EQ(light.shadowResolution, 0);
+  EXPECT_EQ(light.shadowDistance, 0);
+}
+
 TEST_F(Saving, DamageIsRefusedAndLeavesTheSceneAsItWas) {
   const FileBytes file = FileSystem().readFile(kVersion1);
   const auto refuses = [&](FileBytes bytes, std::string_view cause) {
