@@ -128,8 +128,8 @@ std::string getOverview() {
     text += fmt::format("  {:<34}{}\n", fmt::format("{} {}", command.name, command.usage), command.summary);
   }
   text +=
-      "\nModels: glTF, GLB, OBJ, STL, PLY, MD2, MD3, Quake 3 BSP, irrmesh and irr; with assimp also FBX, "
-      "Collada,\n3DS, X, B3D and MS3D.\n";
+      "\nModels: glTF, GLB, OBJ, STL, PLY, MD2, MD3, B3D, Quake 3 BSP, irrmesh and irr; with assimp also FBX,\n"
+      "Collada, 3DS, X and MS3D.\n";
   return text + "\nmarshlight COMMAND --help lists a command's flags, and marshlight --version prints the version.\n";
 }
 
