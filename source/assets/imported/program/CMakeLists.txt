@@ -1,7 +1,7 @@
 # The engine's build waits for this program, so it compiles the few files that they share by itself.
-add_executable(marshlight_importer animations.cpp main.cpp materials.cpp mending.cpp meshes.cpp scene.cpp
-               ${PROJECT_SOURCE_DIR}/source/assets/decompose.cpp ${PROJECT_SOURCE_DIR}/source/core/byte_reader.cpp
-               ${PROJECT_SOURCE_DIR}/source/core/color.cpp)
+add_executable(marshlight_importer animations.cpp main.cpp materials.cpp mending.cpp mending_x.cpp meshes.cpp
+               scene.cpp ${PROJECT_SOURCE_DIR}/source/assets/decompose.cpp
+               ${PROJECT_SOURCE_DIR}/source/core/byte_reader.cpp ${PROJECT_SOURCE_DIR}/source/core/color.cpp)
 pkg_check_modules(MARSHLIGHT_MENDING REQUIRED IMPORTED_TARGET pugixml zlib)
 target_link_libraries(marshlight_importer PRIVATE marshlight_internal assimp::assimp PkgConfig::MARSHLIGHT_MENDING)
 # The expression keeps a generator with several configurations from adding a folder for each.
