@@ -30,7 +30,7 @@ T readMetadata(const aiScene& scene, const std::string& key, T value) {
   return value;
 }
 
-/// From the axes and the unit that an FBX file states, which assimp leaves to its caller.
+/// From the axes and the unit that an FBX file states.
 glm::mat4 findFbxSpace(const aiScene& scene) {
   glm::mat3 axes(0.0f);
   int row = 0;
@@ -43,11 +43,11 @@ glm::mat4 findFbxSpace(const aiScene& scene) {
 }
 
 glm::mat4 findRootTransform(const aiScene& scene, Format format) {
-  const glm::mat4 stated = toMatrix(scene.mRootNode->mTransformation);
-  if (format == Format::Fbx) return findFbxSpace(scene) * stated;
+  // An FBX root has no transform of its own. Newer versions of assimp put the axes and the unit there.
+  if (format == Format::Fbx) return findFbxSpace(scene);
   // assimp divides by the master scale, which only says what the tool's rulers showed.
   if (format == Format::ThreeDs) return glm::mat4(glm::mat3(1, 0, 0, 0, 0, -1, 0, 1, 0));
-  return stated;
+  return toMatrix(scene.mRootNode->mTransformation);
 }
 
 /// A rotation that turns -Z to `forward`.
