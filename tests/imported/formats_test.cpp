@@ -1,6 +1,7 @@
 #include <marshlight/scene/model_node.h>
 
 #include <algorithm>
+#include <cstring>
 #include <numbers>
 #include <random>
 
@@ -70,6 +71,37 @@ TEST_F(Imported, XFindsTheMaterialThatAMeshNames) {
   EXPECT_EQ(material.properties.baseColor.a, 0.5f);
   EXPECT_EQ(material.properties.alphaMode, AlphaMode::Blend);
   EXPECT_TRUE(material.baseColorMap);
+}
+
+TEST_F(Imported, XMayHoldNormalsAndTextureCoordinatesInDeclData) {
+  using Word = std::uint16_t;
+  // A packed colour, the second texture coordinates, a normal and the first texture coordinates.
+  std::string declData = pack(4, 4, 0, 10, 0, 1, 0, 5, 1, 2, 0, 3, 0, 1, 0, 5, 0, 24);
+  for (const float u : {0.0f, 0.25f, 0.5f}) declData += pack(-1, 2.0f, 3.0f, 0.0f, 0.6f, -0.8f, u, 0.125f);
+  const std::size_t count = declData.size() / 4;
+
+  std::string text = "xof 0303txt 0032\nMesh { 3; 0;0;0;, 0;1;0;, 1;0;0;; // 7 }\n 1; 3;0,1,2;; DeclData {";
+  for (std::size_t index = 0; index < count; ++index) {
+    std::uint32_t number = 0;
+    std::memcpy(&number, &declData[index * 4], 4);
+    text += std::to_string(number) + ";";
+  }
+  const auto makeBinary = [&](const std::string& header, auto zero, auto one) {
+    return header + pack(Word{1}, 4) + "Mesh" + pack(Word{10}, Word{6}, 1, 3) +
+           pack(Word{7}, 9, zero, zero, zero, zero, one, zero, one, zero, zero) + pack(Word{6}, 5, 1, 3, 0, 1, 2) +
+           pack(Word{1}, 8) + "DeclData" + pack(Word{10}, Word{6}, int(count)) + declData + pack(Word{11}, Word{11});
+  };
+  for (const std::string& file :
+       {text + "} }", makeBinary("xof 0303bin 0032", 0.0f, 1.0f), makeBinary("xof 0303bin 0064", 0.0, 1.0)}) {
+    SCOPED_TRACE(file.substr(0, 16));
+    const MeshData mesh = load("a.x", file).meshes.at(0);
+    for (std::size_t vertex = 0; vertex < 3; ++vertex) {
+      const glm::vec3 position = mesh.positions.at(vertex);
+      EXPECT_TRUE(isNear(mesh.normals.at(vertex), {0, 0.6f, 0.8f}));
+      EXPECT_TRUE(isNear({mesh.texCoords.at(vertex), 0}, {position.x / 2 + position.y / 4, 0.125f, 0}));
+      EXPECT_TRUE(isNear({mesh.secondTexCoords.at(vertex), 0}, {2, 3, 0}));
+    }
+  }
 }
 
 TEST_F(Imported, ColladaIsInMetresWithYUp) {

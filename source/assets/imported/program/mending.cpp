@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 #include <pugixml.hpp>
 #include <sstream>
@@ -90,7 +91,8 @@ std::vector<ByteReader> findChunks(ByteReader outer, std::uint16_t id) {
 
 }  // namespace
 
-std::vector<Token> scanText(std::string_view file, std::size_t position, std::string_view commentMarks) {
+std::vector<Token> scanText(std::string_view file, std::size_t position, std::string_view commentMarks,
+                            std::vector<std::uint32_t>* numbers) {
   std::vector<Token> tokens;
   while (position < file.size()) {
     const char first = file[position];
@@ -108,8 +110,10 @@ std::vector<Token> scanText(std::string_view file, std::size_t position, std::st
       };
       end = std::find_if(file.begin() + end, file.end(), endsWord) - file.begin();
       const std::string_view word = file.substr(position, end - position);
-      const bool isNumber = (first == '-' || (first >= '0' && first <= '9')) &&
-                            word.find_first_not_of("0123456789.-+eE") == std::string_view::npos;
+      const bool startsAsNumber = first == '-' || first == '.' || (first >= '0' && first <= '9');
+      if (numbers != nullptr && startsAsNumber)
+        std::from_chars(word.data(), word.data() + word.size(), numbers->emplace_back());
+      const bool isNumber = startsAsNumber && word.find_first_not_of("0123456789.-+eE") == std::string_view::npos;
       if (!isNumber) tokens.push_back({position, end, word});
     }
     position = end;

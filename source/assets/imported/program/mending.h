@@ -19,8 +19,10 @@ struct Token {
   std::string_view text{};
 };
 
-/// Leaves out strings, numbers and the comments that start with one of `commentMarks`.
-std::vector<Token> scanText(std::string_view file, std::size_t position, std::string_view commentMarks);
+/// Leaves out strings, numbers and the comments that start with one of `commentMarks`. Adds each number to
+/// `numbers`, where only an unsigned integer has its true value.
+std::vector<Token> scanText(std::string_view file, std::size_t position, std::string_view commentMarks,
+                            std::vector<std::uint32_t>* numbers = nullptr);
 void checkBracesClose(const std::vector<Token>& tokens);
 
 void mendX(std::string& file);
