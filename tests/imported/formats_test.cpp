@@ -73,6 +73,12 @@ TEST_F(Imported, XFindsTheMaterialThatAMeshNames) {
   EXPECT_TRUE(material.baseColorMap);
 }
 
+TEST_F(Imported, XMayNameAMaterialByANumber) {
+  std::string file = readModel("arm.x");
+  for (int use = 0; use < 2; ++use) file.replace(file.find("Glass"), 5, "01");
+  EXPECT_EQ(load("a.x", file).materials.at(0).name, "01");
+}
+
 TEST_F(Imported, XMayHoldNormalsAndTextureCoordinatesInDeclData) {
   using Word = std::uint16_t;
   // A packed colour, the second texture coordinates, a normal and the first texture coordinates.

@@ -114,7 +114,10 @@ std::vector<Token> scanText(std::string_view file, std::size_t position, std::st
       if (numbers != nullptr && startsAsNumber)
         std::from_chars(word.data(), word.data() + word.size(), numbers->emplace_back());
       const bool isNumber = startsAsNumber && word.find_first_not_of("0123456789.-+eE") == std::string_view::npos;
-      if (!isNumber) tokens.push_back({position, end, word});
+      // Data ends in a comma or a semicolon, so digits in front of a brace are a name.
+      const std::size_t next = file.find_first_not_of(" \t\r\n", end);
+      const bool isAtBrace = next < file.size() && (file[next] == '{' || file[next] == '}');
+      if (!isNumber || isAtBrace) tokens.push_back({position, end, word});
     }
     position = end;
   }
