@@ -79,6 +79,12 @@ TEST_F(Imported, XMayNameAMaterialByANumber) {
   EXPECT_EQ(load("a.x", file).materials.at(0).name, "01");
 }
 
+TEST_F(Imported, XMayEndInASemicolonOrPadding) {
+  for (const std::string& tail : {std::string(";\r\n"), std::string(3, '\0'), std::string("\x1a")}) {
+    EXPECT_EQ(load("a.x", readModel("arm.x") + tail).meshes.size(), 1U);
+  }
+}
+
 TEST_F(Imported, XMayHoldNormalsAndTextureCoordinatesInDeclData) {
   using Word = std::uint16_t;
   // A packed colour, the second texture coordinates, a normal and the first texture coordinates.

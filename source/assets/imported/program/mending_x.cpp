@@ -243,7 +243,12 @@ std::string unpackX(std::string_view file) {
 
 void mendX(std::string& file) {
   if (asText(makeReader(file, "its header").readBytes(kXHeaderSize)).substr(9, 3) == "zip") file = unpackX(file);
-  if (!isBinaryX(file)) file = separateIntegers(file);
+  if (!isBinaryX(file)) {
+    // assimp would take padding or a last semicolon for the start of an object.
+    using namespace std::string_view_literals;
+    file =
+        separateIntegers(file.substr(0, std::max(file.find_last_not_of(" \t\r\n;\x1a\0"sv) + 1, kXHeaderSize))) + "\n";
+  }
   const std::vector<Token> tokens = scanX(file, kXHeaderSize);
   checkBracesClose(tokens);
   file = rewriteXObjects(file, tokens);
