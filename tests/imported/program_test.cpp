@@ -111,8 +111,8 @@ TEST_F(Program, MissingProgramIsAnError) {
 TEST_F(Program, IsEndedWhenTheLoadIsCancelled) {
   LoadProgress progress;
   options.progress = &progress;
-  const std::jthread user([&] {
-    while (progress.getShare() == 0.0) std::this_thread::yield();
+  const std::jthread user([&](const std::stop_token& stop) {
+    while (progress.getShare() == 0.0 && !stop.stop_requested()) std::this_thread::yield();
     progress.cancel();
   });
   EXPECT_TRUE(failsWith([&] { runStandIn("sleep"); }, {"cancelled"}));
