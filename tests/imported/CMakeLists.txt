@@ -5,6 +5,8 @@ target_compile_options(importer_stand_in PRIVATE -fno-sanitize=all)
 target_link_options(importer_stand_in PRIVATE -fno-sanitize=all)
 
 marshlight_add_tests(imported b3d_test.cpp formats_test.cpp program_test.cpp)
+# The tests pack their archives with zlib.
+target_link_libraries(imported_tests PRIVATE PkgConfig::MARSHLIGHT_FORMATS)
 add_dependencies(imported_tests importer_stand_in)
 set_property(SOURCE formats_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS
              MARSHLIGHT_IMPORTED_MODELS="${CMAKE_CURRENT_SOURCE_DIR}/models")

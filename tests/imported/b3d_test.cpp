@@ -99,6 +99,22 @@ TEST_F(B3d, KeepsTheFourStrongestBonesAndAllKeys) {
   EXPECT_EQ(channel.values, (std::vector<float>{0, 0, 0, 0, 0, -4}));
 }
 
+TEST_F(B3d, ReplacesNormalsAndTextureCoordinatesThatAreNotFinite) {
+  std::string vertices = pack(1, 1, 2);
+  for (const glm::vec3 corner : {glm::vec3(0, 0, 3), glm::vec3(0, 1, 3), glm::vec3(1, 0, 3)}) {
+    vertices += pack(corner, glm::vec3(1, corner.y == 0 ? NAN : 0.0f, 0), glm::vec2(INFINITY, 0.5f));
+  }
+  const std::string triangle = b3dChunk("VRTS", vertices) + b3dChunk("TRIS", pack(-1, 0, 1, 2));
+  const MeshData mesh = load("a.b3d", b3dFile(b3dNode(b3dChunk("MESH", pack(-1) + triangle)))).meshes.at(0);
+  for (std::size_t vertex = 0; vertex < 3; ++vertex) {
+    EXPECT_TRUE(
+        isNear(mesh.normals.at(vertex), mesh.positions[vertex].y == 0 ? glm::vec3(0, 0, 1) : glm::vec3(1, 0, 0)));
+    EXPECT_EQ(mesh.texCoords.at(vertex), glm::vec2(0, 0.5f));
+  }
+  ASSERT_EQ(warnings.size(), 1U);
+  EXPECT_NE(warnings[0].find("not finite"), std::string::npos);
+}
+
 TEST_F(B3d, IsRefusedWhenCutAnywhere) {
   const std::string file = b3dSkinned();
   for (std::size_t size = 0; size < file.size(); ++size) {

@@ -8,6 +8,7 @@
 #include "assets/imported/importer.h"
 #include "core/text.h"
 #include "imported/loading.h"
+#include "io/archive_builders.h"
 #include "io/path.h"
 
 namespace marsh::test {
@@ -73,6 +74,47 @@ TEST_F(Imported, XFindsTheMaterialThatAMeshNames) {
   EXPECT_TRUE(material.baseColorMap);
 }
 
+TEST_F(Imported, XMayDefineAMaterialAfterItsMesh) {
+  std::string file = readModel("arm.x");
+  const std::size_t start = file.find("Material Red");
+  const std::string materials = file.substr(start, file.find("Frame Body") - start);
+  file.erase(start, materials.size());
+  const ModelData::Material material = load("a.x", file + materials).materials.at(0);
+  EXPECT_EQ(material.name, "Glass");
+  EXPECT_EQ(material.properties.baseColor.a, 0.5f);
+}
+
+TEST_F(Imported, XMayHaveASpaceAfterAString) {
+  std::string file = readModel("arm.x");
+  for (int string = 0; string < 2; ++string) file.insert(file.find("\";") + 1, " \t");
+  const ModelData model = load("a.x", file);
+  EXPECT_EQ(model.textures.at(0).name, "a.png");
+  EXPECT_EQ(model.skins.size(), 1U);
+}
+
+TEST_F(Imported, AnIrrlichtSceneJoinsTheSetsOfAnXFile) {
+  std::string file = readModel("arm.x");
+  file.resize(file.find("AnimationSet"));
+  const auto addSet = [&](std::string_view frame, int first, int from, int last, int to) {
+    file += fmt::format(
+        "AnimationSet {{ Animation {{ {{ {} }} AnimationKey {{ 2; 2; {};3;{},0,0;;, {};3;{},0,0;;; }} }} }}\n", frame,
+        first, from, last, to);
+  };
+  addSet("Arm", 0, 1, 25, 1);
+  // Its first key is dropped, since the set before has passed that frame.
+  addSet("Arm", 10, 9, 50, 3);
+  addSet("Arm", 75, 5, 100, 7);
+  addSet("Body", 0, 0, 100, 8);
+  files.addMemoryFile("a.x", {file.begin(), file.end()});
+  const Ref<ModelNode> model = ModelNode::create(load("a.irr", R"(<irr_scene><node type="animatedMesh"><attributes>
+      <string name="Mesh" value="a.x"/></attributes></node></irr_scene>)"));
+  for (const auto& [seconds, x] : {std::pair{0.8, 1.0f}, {1.5, 2.0f}, {2.5, 4.0f}, {3.5, 6.0f}}) {
+    model->showAnimationAt(0, seconds);
+    EXPECT_NEAR(model->findByName("Arm")->getPosition().x, x, 1e-3f) << seconds;
+    EXPECT_NEAR(model->findByName("Body")->getPosition().x, 2 * seconds, 1e-3) << seconds;
+  }
+}
+
 TEST_F(Imported, XMayNameAMaterialByANumber) {
   std::string file = readModel("arm.x");
   for (int use = 0; use < 2; ++use) file.replace(file.find("Glass"), 5, "01");
@@ -135,6 +177,30 @@ TEST_F(Imported, ColladaMayCallOpaqueZero) {
   EXPECT_EQ(model.materials.at(1).properties.alphaMode, AlphaMode::Opaque);
   ASSERT_EQ(warnings.size(), 1U);
   EXPECT_NE(warnings[0].find("gone away.png"), std::string::npos) << warnings[0];
+}
+
+TEST_F(Imported, ZippedColladaIsMendedAndHasItsOwnImages) {
+  std::string room = readModel("room.dae");
+  room.insert(room.find("0.5 0 1 1"), "\n ");
+  const std::string_view absent = "file:///C:/art/gone%20away.png";
+  room.replace(room.find(absent), absent.size(), "../Maps/a.png");
+  const ZipEntry document{"scenes/my room.dae", room};
+  const ZipEntry decoy{"a.png", readText("a.png")};
+  const ZipEntry image{"maps/a.png", readText("b.png")};
+  const ZipEntry manifest{"manifest.xml", "<dae_root>./scenes/my%20room.dae#scene</dae_root>"};
+  for (const ZipEntry& first : {manifest, ZipEntry{"__MACOSX/._room.dae", "attributes"}}) {
+    const ZipEntry other{first.name == manifest.name ? "other.dae" : "notes.txt", "not a document"};
+    const ModelData model = load("a.zae", makeZip({first, other, decoy, document, image}));
+    EXPECT_TRUE(isNear(model.materials.at(0).properties.baseColor, {0.214f, 0, 1}));
+    EXPECT_NEAR(model.cameras.at(0).fieldOfView, glm::radians(60.0f), 1e-4f);
+    EXPECT_EQ(model.textures.at(0).image.getPixel(0, 0), (Color{0, 255, 0, 255}));
+  }
+  EXPECT_TRUE(warnings.empty());
+  EXPECT_TRUE(failsWith([&] { load("a.zae", makeZip({manifest, {"b.dae", room}})); }, {"a.zae", "scenes/my room.dae"}));
+  EXPECT_TRUE(failsWith([&] { load("a.zae", makeZip({{"a.dae.txt", room}})); }, {"a.zae", "no .dae file"}));
+  const std::string bomb = makeZip({{.name = "a.dae", .text = room, .size = 1 << 20}});
+  options.baseGeometryLimit = 1 << 16;
+  EXPECT_TRUE(failsWith([&] { load("a.zae", bomb); }, {"a.zae", "the limit for files of this size"}));
 }
 
 TEST_F(Imported, FbxHasItsUnitsEmbeddedImageAndMorphs) {

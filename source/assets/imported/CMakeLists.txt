@@ -1,4 +1,5 @@
-target_sources(marshlight_engine PRIVATE answer_reader.cpp b3d_brushes.cpp b3d_loader.cpp format.cpp importer.cpp)
+target_sources(marshlight_engine PRIVATE answer_reader.cpp b3d_brushes.cpp b3d_loader.cpp format.cpp importer.cpp
+                                         zipped_collada.cpp)
 if(WIN32)
   target_sources(marshlight_engine PRIVATE child_process_windows.cpp)
 else()

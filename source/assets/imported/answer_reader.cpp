@@ -9,6 +9,7 @@
 #include "assets/image_decoder.h"
 #include "assets/imported/answer.h"
 #include "assets/imported/importer.h"
+#include "assets/imported/zipped_collada.h"
 #include "assets/load_context.h"
 #include "assets/texture_table.h"
 #include "core/byte_reader.h"
@@ -207,7 +208,7 @@ void loadTextures(Answer& answer, LoadContext& context) {
 
 }  // namespace
 
-ModelData readAnswer(ByteSpan bytes, LoadContext& context) {
+ModelData readAnswer(ByteSpan bytes, LoadContext& context, const ZippedCollada* archive) {
   Answer answer = AnswerReader(bytes, context.geometryBudget).read();
   if (!answer.failure.empty()) fail("{}", answer.failure);
   checkNodes(answer.model, context.geometryBudget);
@@ -220,6 +221,9 @@ ModelData readAnswer(ByteSpan bytes, LoadContext& context) {
     answer.model.settings = std::make_shared<SceneSettings>(SceneSettings{.ambientLight = ambient});
   }
   context.reportProgress(1.0);
+  for (TextureSource& source : answer.textures) {
+    if (archive != nullptr && source.bytes.empty()) source.bytes = archive->readImage(source.name);
+  }
   loadTextures(answer, context);
   return std::move(answer.model);
 }

@@ -5,12 +5,9 @@
 #include <map>
 
 #include "assets/finite.h"
+#include "assets/load_context.h"
 #include "core/byte_reader.h"
 #include "core/fail.h"
-
-namespace marsh {
-class LoadContext;
-}
 
 // Blitz3D's format. assimp drops its vertex colours, second textures and the brush of a mesh, so it is read here.
 namespace marsh::imported {
@@ -26,6 +23,15 @@ T readB3dFloats(ByteReader& chunk) {
   const auto value = chunk.read<T>();
   if (!areFinite(std::span(&value, 1))) fail("it holds a number that is not finite");
   return value;
+}
+
+/// The same for what does not shape the model. If it is not finite, that gives a warning and `standIn`.
+template <class T>
+T readB3dFloatsOr(ByteReader& chunk, const T& standIn, LoadContext& context) {
+  const auto value = chunk.read<T>();
+  if (areFinite(std::span(&value, 1))) return value;
+  context.warn("normals, texture coordinates or colours that are not finite were replaced");
+  return standIn;
 }
 
 /// The textures and brushes of a file, and the materials made from those that it uses.

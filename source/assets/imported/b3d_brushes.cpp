@@ -92,9 +92,9 @@ void B3dBrushes::readTextures(ByteReader chunk) {
     texture.file = readB3dText(chunk);
     texture.flags = chunk.read<std::uint32_t>();
     texture.blend = chunk.read<std::uint32_t>();
-    texture.transform.offset = readB3dFloats<glm::vec2>(chunk);
-    texture.transform.scale = readB3dFloats<glm::vec2>(chunk);
-    texture.transform.rotation = readB3dFloats<float>(chunk);
+    texture.transform.offset = readB3dFloatsOr(chunk, glm::vec2(0.0f), context_);
+    texture.transform.scale = readB3dFloatsOr(chunk, glm::vec2(1.0f), context_);
+    texture.transform.rotation = readB3dFloatsOr(chunk, 0.0f, context_);
   }
 }
 
@@ -105,8 +105,8 @@ void B3dBrushes::readBrushes(ByteReader chunk) {
     context_.geometryBudget.spend(sizeof(Brush));
     Brush& brush = brushes_.emplace_back();
     brush.name = readB3dText(chunk);
-    brush.color = readB3dFloats<glm::vec4>(chunk);
-    brush.shininess = readB3dFloats<float>(chunk);
+    brush.color = readB3dFloatsOr(chunk, glm::vec4(1.0f), context_);
+    brush.shininess = readB3dFloatsOr(chunk, 0.0f, context_);
     brush.blend = chunk.read<std::uint32_t>();
     brush.effects = chunk.read<std::uint32_t>();
     for (const std::int32_t texture : chunk.readArray<std::int32_t>(layerCount)) {

@@ -30,8 +30,12 @@ struct Chunk {
 };
 
 /// The format is left-handed, so Z is mirrored.
+glm::vec3 mirrorZ(const glm::vec3& vector) {
+  return {vector.x, vector.y, -vector.z};
+}
+
 glm::vec3 readVector(ByteReader& chunk) {
-  return readB3dFloats<glm::vec3>(chunk) * glm::vec3(1.0f, 1.0f, -1.0f);
+  return mirrorZ(readB3dFloats<glm::vec3>(chunk));
 }
 
 /// As x, y, z and w. The file's quaternions turn the other way, which with the mirror leaves only z to negate.
@@ -65,7 +69,7 @@ struct Surface {
   std::vector<std::size_t> joints{};
 };
 
-void readVertices(ByteReader& chunk, Surface& surface, Budget& budget) {
+void readVertices(ByteReader& chunk, Surface& surface, LoadContext& context) {
   surface.flags = chunk.read<std::uint32_t>();
   surface.setCount = chunk.read<std::uint32_t>();
   const auto setSize = chunk.read<std::uint32_t>();
@@ -75,15 +79,15 @@ void readVertices(ByteReader& chunk, Surface& surface, Budget& budget) {
   }
   const std::size_t floatCount =
       3 + ((surface.flags & kHasNormals) ? 3 : 0) + ((surface.flags & kHasColors) ? 4 : 0) + surface.setCount * setSize;
-  budget.spend(chunk.getRemaining() / (floatCount * sizeof(float)) * sizeof(Vertex));
+  context.geometryBudget.spend(chunk.getRemaining() / (floatCount * sizeof(float)) * sizeof(Vertex));
   while (chunk.getRemaining() > 0) {
     Vertex& vertex = surface.vertices.emplace_back();
     vertex.position = readVector(chunk);
-    if (surface.flags & kHasNormals) vertex.normal = readVector(chunk);
-    if (surface.flags & kHasColors) vertex.color = fromDisplay(readB3dFloats<glm::vec4>(chunk));
+    if (surface.flags & kHasNormals) vertex.normal = mirrorZ(readB3dFloatsOr(chunk, glm::vec3(0.0f), context));
+    if (surface.flags & kHasColors) vertex.color = fromDisplay(readB3dFloatsOr(chunk, glm::vec4(1.0f), context));
     for (std::uint32_t set = 0; set < surface.setCount; ++set) {
       for (std::uint32_t axis = 0; axis < setSize; ++axis) {
-        const auto value = readB3dFloats<float>(chunk);
+        const float value = readB3dFloatsOr(chunk, 0.0f, context);
         if (set < 2 && axis < 2) vertex.texCoords[set][static_cast<int>(axis)] = value;
       }
     }
@@ -208,7 +212,7 @@ class B3dReader {
     const auto meshBrush = body.read<std::int32_t>();
     while (body.getRemaining() > 0) {
       Chunk chunk(body);
-      if (chunk.tag == "VRTS") readVertices(chunk.bytes, surface, budget_);
+      if (chunk.tag == "VRTS") readVertices(chunk.bytes, surface, context_);
       if (chunk.tag != "TRIS") continue;
       const auto brush = chunk.bytes.read<std::int32_t>();
       if (chunk.bytes.getRemaining() == 0) continue;

@@ -3,6 +3,7 @@
 
 #include "assets/imported/b3d.h"
 #include "assets/imported/importer.h"
+#include "assets/imported/zipped_collada.h"
 #include "assets/load_context.h"
 #include "assets/model_formats.h"
 #include "core/fail.h"
@@ -57,7 +58,10 @@ ModelData loadImported(LoadContext& context) {
     if (extension != "dae" && extension != "fbx") fail("it does not start as a .{} file does", extension);
   }
   if (extension == "b3d") return loadB3d(context);
-  return runImporter(findImporter(), extension, chooseLimits(context), context);
+  const std::string importer = findImporter();
+  if (extension != "zae") return runImporter(importer, extension, chooseLimits(context), context);
+  const ZippedCollada archive(context);
+  return runImporter(importer, "dae", chooseLimits(context), context, &archive);
 }
 
 }  // namespace

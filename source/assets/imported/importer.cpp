@@ -1,6 +1,7 @@
 #include "assets/imported/importer.h"
 
 #include "assets/imported/answer.h"
+#include "assets/imported/zipped_collada.h"
 #include "assets/load_context.h"
 #include "core/fail.h"
 #include "io/disk.h"
@@ -39,10 +40,11 @@ ChildLimits chooseLimits(const LoadContext& context) {
 }
 
 ModelData runImporter(const std::string& program, const std::string& extension, const ChildLimits& limits,
-                      LoadContext& context) {
-  const auto size = static_cast<double>(context.getBytes().size());
+                      LoadContext& context, const ZippedCollada* archive) {
+  const ByteSpan file = archive != nullptr ? archive->getDocument() : context.getBytes();
+  const auto size = static_cast<double>(file.size());
   double guess = 0.0;
-  const ChildResult result = runChild(program, extension, context.getBytes(), limits, [&] {
+  const ChildResult result = runChild(program, extension, file, limits, [&] {
     context.reportProgress(guess / (guess + size + 1.0));
     guess += kBytesReadPerWait;
   });
@@ -60,7 +62,7 @@ ModelData runImporter(const std::string& program, const std::string& extension, 
   if (result.code == kNotStartedCode) fail("{} could not start; is the assimp library installed?", program);
   if (result.code != 0) fail("the importer failed with the exit code {}", result.code);
   if (result.output.empty()) fail("it seems damaged: the importer ended with no answer");
-  return readAnswer(result.output, context);
+  return readAnswer(result.output, context, archive);
 }
 
 }  // namespace marsh::imported

@@ -11,6 +11,8 @@ class LoadContext;
 // The engine's side of marshlight_importer, the program that runs assimp.
 namespace marsh::imported {
 
+class ZippedCollada;
+
 /// Where the program was built or installed. Empty in a build without it.
 const char* getImporterFolder();
 
@@ -19,11 +21,11 @@ std::string findImporter();
 
 ChildLimits chooseLimits(const LoadContext& context);
 
-/// Has `program` read the context's file as one with this extension.
+/// Has `program` read the context's file, or else the document of `archive`, as one with this extension.
 ModelData runImporter(const std::string& program, const std::string& extension, const ChildLimits& limits,
-                      LoadContext& context);
+                      LoadContext& context, const ZippedCollada* archive = nullptr);
 
-/// Checks the program's answer, which is not trusted, and loads the images that it names.
-ModelData readAnswer(ByteSpan bytes, LoadContext& context);
+/// Checks the program's answer, which is not trusted, and loads the images that it names, from `archive` first.
+ModelData readAnswer(ByteSpan bytes, LoadContext& context, const ZippedCollada* archive = nullptr);
 
 }  // namespace marsh::imported

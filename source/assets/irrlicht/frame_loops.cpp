@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "assets/animation_keys.h"
 
@@ -103,7 +104,48 @@ Channel playMorphFrames(const Attributes& node, std::size_t frameCount, double s
   return channel;
 }
 
+/// Adds the keys of `later` that come after all those of `channel`.
+void appendLaterKeys(Channel& channel, const Channel& later) {
+  if (later.interpolation != channel.interpolation || !later.keyTargets.empty() || !channel.keyTargets.empty()) return;
+  const auto first = std::ranges::upper_bound(later.times, channel.times.back());
+  const auto stride = std::ssize(later.values) / std::ssize(later.times);
+  channel.values.insert(channel.values.end(), later.values.begin() + (first - later.times.begin()) * stride,
+                        later.values.end());
+  channel.times.insert(channel.times.end(), first, later.times.end());
+}
+
+/// Irrlicht puts the keys of all sets on one timeline, at their own frame numbers.
+ModelData::Animation joinAnimationSets(std::vector<ModelData::Animation>& sets) {
+  ModelData::Animation joined{.framesPerSecond = sets.front().framesPerSecond};
+  std::map<std::pair<std::size_t, Channel::Property>, std::size_t> slots;
+  for (ModelData::Animation& set : sets) {
+    const bool hasRates = set.framesPerSecond >= kSlowestRate && joined.framesPerSecond >= kSlowestRate;
+    const double stretch = hasRates ? set.framesPerSecond / joined.framesPerSecond : 1.0;
+    // The bounds keep the result a float, whatever the rates are.
+    const auto retime = [&](float time) {
+      return static_cast<float>(std::fmax(std::fmin(time * stretch, 1e30), -1e30));
+    };
+    joined.duration = std::max(joined.duration, retime(set.duration));
+    for (Channel& channel : set.channels) {
+      std::ranges::transform(channel.times, channel.times.begin(), retime);
+      const auto [slot, isNew] = slots.try_emplace({channel.node, channel.property}, joined.channels.size());
+      if (isNew) {
+        joined.channels.push_back(std::move(channel));
+      } else {
+        appendLaterKeys(joined.channels[slot->second], channel);
+      }
+    }
+  }
+  return joined;
+}
+
 }  // namespace
+
+void keepOneClip(ModelData& model, std::string_view extension) {
+  if (model.animations.size() < 2) return;
+  if (extension == "x") model.animations.front() = joinAnimationSets(model.animations);
+  model.animations.resize(1);
+}
 
 void addFrameLoop(SceneParts& parts, const Attributes& node, const ModelData& model, std::string_view extension,
                   std::size_t firstNode) {

@@ -9,6 +9,9 @@ namespace marsh::irrlicht {
 void addFrameLoop(SceneParts& parts, const Attributes& node, const ModelData& model, std::string_view extension,
                   std::size_t firstNode);
 
+/// Leaves the model at most one clip: all the sets of an X file as Irrlicht joins them, or else its first.
+void keepOneClip(ModelData& model, std::string_view extension);
+
 /// Gives the nodes the first keys of the model's first clip, which is where Irrlicht has a mesh that stands still.
 void showFirstFrame(ModelData& model);
 

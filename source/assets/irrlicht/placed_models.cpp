@@ -72,7 +72,6 @@ void checkIndices(ModelData& model) {
       node.morphWeights.resize(std::max(node.morphWeights.size(), model.meshes[part.mesh].morphTargets.size()));
     }
   }
-  if (model.animations.size() > 1) model.animations.resize(1);
   for (ModelData::Animation& animation : model.animations) {
     for (ModelData::Channel& channel : animation.channels) {
       check(channel.node, model.nodes.size(), "node");
@@ -189,6 +188,7 @@ PlacedModels::Source* PlacedModels::load(std::string_view reference) {
     parts_.context.warn(fmt::format("a mesh is left out: {}", error.what()));
   }
   checkIndices(source.model);
+  keepOneClip(source.model, source.extension);
   showFirstFrame(source.model);
   for (const ModelData::Texture& texture : source.model.textures) {
     source.textureNames.push_back(getLowerCaseName(texture.name));

@@ -122,7 +122,11 @@ class AnimationConverter {
     if (keys.empty()) return;
     std::ranges::stable_sort(keys, {}, &Key::mTime);
     animation.duration = std::max(animation.duration, toSeconds(keys.back().mTime));
-    if (std::ranges::all_of(keys, [&](const Key& key) { return key.mValue == keys[0].mValue; })) keys.resize(1);
+    if (std::ranges::all_of(keys, [&](const Key& key) { return key.mValue == keys[0].mValue; })) {
+      // An Irrlicht scene joins the sets of an X file, for which the time of a track's last key counts.
+      const bool keepsEnd = conversion_.format == Format::X && conversion_.scene.mNumAnimations > 1 && keys.size() > 1;
+      keys.erase(keys.begin() + 1, keys.end() - (keepsEnd ? 1 : 0));
+    }
     Channel channel{.node = node, .property = property};
     for (const Key& key : keys) {
       channel.times.push_back(toSeconds(key.mTime));

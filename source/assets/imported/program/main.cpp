@@ -33,8 +33,7 @@ constexpr auto kKnownFormats = std::to_array<KnownFormat>({{"3ds", Format::Three
                                                            {"dae", Format::Collada, "Collada"},
                                                            {"fbx", Format::Fbx, "FBX"},
                                                            {"ms3d", Format::Ms3d, "MS3D"},
-                                                           {"x", Format::X, "DirectX"},
-                                                           {"zae", Format::Collada, "zipped Collada"}});
+                                                           {"x", Format::X, "DirectX"}});
 
 /// All that assimp sees of the disk.
 class OneFile final : public Assimp::IOSystem {

@@ -64,7 +64,6 @@ void mendCameras(std::string& file) {
 /// assimp cannot read a colour or a number that has a space in front of it.
 void mendCollada(std::string& file) {
   if (file.starts_with("\xff\xfe") || file.starts_with("\xfe\xff")) convertUtf16Xml(file);
-  if (file.starts_with("PK")) return;
   std::size_t size = 0;
   for (std::size_t start = 0; start < file.size();) {
     const std::size_t end = std::min(file.find('>', start), file.size() - 1) + 1;

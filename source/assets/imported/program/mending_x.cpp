@@ -161,10 +161,16 @@ std::string spellOutDeclData(std::string_view file, const std::vector<Token>& to
   return objects;
 }
 
+/// The definitions of materials, by name.
+struct XMaterials {
+  std::map<std::string_view, std::string_view> known{};
+  /// Whether a mesh has named one that was not known.
+  bool wasMissed = false;
+};
+
 /// assimp gives a mesh's nth reference to a material the file's nth material, whatever its name. So each reference
 /// becomes a copy of what it names. Each mesh also gets its `DeclData` spelled out.
-std::string rewriteXObjects(std::string_view file, const std::vector<Token>& tokens) {
-  std::map<std::string_view, std::string_view> materials;
+std::string rewriteXObjects(std::string_view file, const std::vector<Token>& tokens, XMaterials& materials) {
   std::string mended;
   std::size_t copied = 0;
   const auto replace = [&](std::size_t start, std::size_t end, std::string_view text) {
@@ -185,26 +191,34 @@ std::string rewriteXObjects(std::string_view file, const std::vector<Token>& tok
     head = i + 1;
     const Token& type = tokens[object.first];
     const std::string_view name = tokens[object.first + 1].text;
-    if (type.text == "Material") materials[name] = file.substr(type.start, tokens[i].end - type.start);
+    if (type.text == "Material") materials.known[name] = file.substr(type.start, tokens[i].end - type.start);
     if (object.declData) replace(tokens[i].start, tokens[i].start, spellOutDeclData(file, tokens, object));
     if (open.empty()) continue;
     OpenObject& parent = open.back();
     if (type.text == "DeclData") parent.declData = object.brace;
     if (type.text == "MeshNormals") parent.hasNormals = true;
     if (type.text == "MeshTextureCoords") ++parent.texCoordSets;
-    if (type.text == "{" && tokens[parent.first].text == "MeshMaterialList" && materials.contains(name)) {
-      replace(type.start, tokens[i].end, materials[name]);
+    if (type.text == "{" && tokens[parent.first].text == "MeshMaterialList") {
+      if (const auto found = materials.known.find(name); found != materials.known.end()) {
+        replace(type.start, tokens[i].end, found->second);
+      } else {
+        materials.wasMissed = true;
+      }
     }
   }
   return mended.append(file.substr(copied));
 }
 
-/// assimp would read "1,0" as one number with a decimal comma.
-std::string separateIntegers(std::string_view file) {
+/// assimp would read "1,0" as one number with a decimal comma, and allows no space between a string and its semicolon.
+std::string mendXSpacing(std::string_view file) {
   std::string mended;
   mended.reserve(file.size());
   bool isInString = false;
   for (const char letter : file) {
+    if (letter == ';' && !isInString) {
+      const std::size_t last = mended.find_last_not_of(" \t");
+      if (last != std::string::npos && mended[last] == '"') mended.resize(last + 1);
+    }
     mended += letter;
     if (letter == '"' || letter == '\n') isInString = letter == '"' && !isInString;
     if (letter == ',' && !isInString) mended += ' ';
@@ -246,12 +260,15 @@ void mendX(std::string& file) {
   if (!isBinaryX(file)) {
     // assimp would take padding or a last semicolon for the start of an object.
     using namespace std::string_view_literals;
-    file =
-        separateIntegers(file.substr(0, std::max(file.find_last_not_of(" \t\r\n;\x1a\0"sv) + 1, kXHeaderSize))) + "\n";
+    file = mendXSpacing(file.substr(0, std::max(file.find_last_not_of(" \t\r\n;\x1a\0"sv) + 1, kXHeaderSize))) + "\n";
   }
   const std::vector<Token> tokens = scanX(file, kXHeaderSize);
   checkBracesClose(tokens);
-  file = rewriteXObjects(file, tokens);
+  XMaterials materials;
+  std::string mended = rewriteXObjects(file, tokens, materials);
+  // Now those that come after their meshes are known too.
+  if (materials.wasMissed) mended = rewriteXObjects(file, tokens, materials);
+  file = std::move(mended);
 }
 
 }  // namespace marsh::imported
