@@ -204,6 +204,28 @@ TEST_F(Obj, FindsSeveralLibrariesAndTheirImages) {
   EXPECT_TRUE(warnings.empty());
 }
 
+TEST_F(Obj, TheFirstLibraryToDefineANameWinsWithAWarning) {
+  add("b.mtl", "newmtl shared\nKd 1 0 0\nnewmtl own\nnewmtl own\n");
+  add("c.mtl", "newmtl shared\nKd 0 1 0\n");
+  loadObj(kSquare + "mtllib b.mtl c.mtl\nusemtl own\nf 1 2 3\n");
+  EXPECT_TRUE(warnings.empty());
+  model = loadObj(kSquare + "mtllib b.mtl c.mtl\nusemtl shared\nf 1 2 3\n");
+  EXPECT_TRUE(isNear(model.materials.at(0).properties.baseColor, {1, 0, 0, 1}));
+  ASSERT_EQ(warnings.size(), 1u);
+  EXPECT_EQ(warnings[0], "a.obj: several libraries define the material \"shared\", and the first is used");
+}
+
+TEST_F(Obj, AMaterialStatementThatIsNotFiniteIsLeftOut) {
+  const MaterialProperties clean = loadMaterial("Kd 1 0 0\nKs 1 1 1\nd 0.5").properties;
+  const MaterialProperties mended =
+      loadMaterial("Ns inf\nKa nan nan nan\nKd 1 0 0\nKs 1 1 1\nTf 1 -1.#IND00 1\nKe 1e39\nd 0.5").properties;
+  EXPECT_EQ(mended.baseColor, clean.baseColor);
+  EXPECT_EQ(mended.roughness, clean.roughness);
+  EXPECT_EQ(mended.emissive, clean.emissive);
+  ASSERT_EQ(warnings.size(), 1u);
+  EXPECT_NE(warnings[0].find("\"m.mtl\": line 3: a statement with a number that is not finite"), std::string::npos);
+}
+
 TEST_F(Obj, AMissingLibraryGivesOneWarning) {
   const std::string text = kSquare + "mtllib old.mtl\nusemtl a\nf 1 2 3\nmtllib old.mtl\nusemtl b\nf 1 3 4\n";
   EXPECT_EQ(loadObj(text).materials.size(), 1u);

@@ -81,6 +81,18 @@ TEST_F(Stl, TrianglesPastTheCountGiveAWarning) {
   EXPECT_NE(warnings[0].find("counts 1 triangles, but it has room for 2"), std::string::npos);
 }
 
+TEST_F(Stl, ATriangleThatIsNotFiniteIsLeftOut) {
+  const std::string text =
+      "solid\nfacet\nvertex nan 2 3\nvertex 1 1e39 3\nvertex -1.#IND 0 0\nendfacet\n" + kFacet + "endsolid";
+  EXPECT_EQ(load("a.stl", text).meshes.at(0).positions, kUprightFacet);
+  const MeshData mesh = load("a.stl", makeBinaryStl("", {0xfc00, 0x801f}).replace(96, 4, 4, '\xff')).meshes.at(0);
+  EXPECT_EQ(mesh.positions, kUprightFacet);
+  ASSERT_EQ(mesh.colors.size(), 3u);
+  EXPECT_TRUE(isNear(mesh.colors[0], {0, 0, 1, 1}));
+  EXPECT_EQ(warnings,
+            std::vector<std::string>(2, "a.stl: triangles with a corner that is not finite are left out: 1 in all"));
+}
+
 TEST_F(Stl, DamageIsRefused) {
   for (const std::string& file : {"solid a\n" + kFacet + "endsolid", makeBinaryStl("solid", {0, 0})}) {
     for (std::size_t length = 0; length < file.size(); ++length) {
@@ -90,7 +102,8 @@ TEST_F(Stl, DamageIsRefused) {
   EXPECT_TRUE(isRefused("a.stl", "solid\nfacet\nvertex 1,5 2 3\n", "line 3: \"1,5\" is not a finite number"));
   EXPECT_TRUE(isRefused("a.stl", "solid\nfacet\nvertex 1 2 3\nendfacet", "line 4: a facet needs 3 vertices"));
   EXPECT_TRUE(isRefused("a.stl", makeBinaryStl("", {0}).replace(80, 4, 4, '\xff'), "4294967295 triangles"));
-  EXPECT_TRUE(isRefused("a.stl", makeBinaryStl("", {0}).replace(96, 4, 4, '\xff'), "triangle 1 has a corner"));
+  EXPECT_TRUE(
+      isRefused("a.stl", makeBinaryStl("", {0}).replace(96, 4, 4, '\xff'), "no triangles whose corners are finite"));
 }
 
 const std::string kXyz = "property float x\nproperty float y\nproperty float z\n";

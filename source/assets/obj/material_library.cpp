@@ -5,6 +5,7 @@
 
 #include "assets/load_context.h"
 #include "assets/surfaces/text_scanner.h"
+#include "core/finite.h"
 #include "core/text.h"
 
 namespace marsh::obj {
@@ -84,10 +85,10 @@ glm::vec3 readOptionNumbers(TextScanner& text, glm::vec3 values) {
 std::optional<glm::vec3> readColor(TextScanner& text) {
   const std::string_view form = TextScanner(text).readWord();
   if (form.empty() || form == "spectral" || form == "xyz") return {};
-  glm::vec3 color(text.readFiniteFloat());
+  glm::vec3 color(narrowToFloat(text.readNumber()));
   if (!text.hasValue()) return color;
-  color.g = text.readFiniteFloat();
-  color.b = text.readFiniteFloat();
+  color.g = narrowToFloat(text.readNumber());
+  color.b = narrowToFloat(text.readNumber());
   return color;
 }
 
@@ -133,17 +134,23 @@ MapStatement readMapStatement(TextScanner& text) {
   return result;
 }
 
-void readMaterialStatement(std::string_view keyword, TextScanner& text, MaterialStatements& material) {
+/// False if it is left out for a number that is not finite.
+bool readMaterialStatement(std::string_view keyword, TextScanner& text, MaterialStatements& material) {
   std::optional<MapKind> map = lookUp(kMapKeywords, keyword);
   if (!map && material.exporter == Exporter::Blender) map = lookUp(kBlenderMapKeywords, keyword);
   if (map) {
     material.maps[static_cast<std::size_t>(*map)] = readMapStatement(text);
   } else if (const auto color = lookUp(kColorKeywords, keyword)) {
-    material.** color = readColor(text);
+    const std::optional<glm::vec3> value = readColor(text);
+    if (value && !isFinite(*value)) return false;
+    material.** color = value;
   } else if (const auto number = lookUp(kNumberKeywords, keyword); number && text.hasValue()) {
     if (TextScanner(text).readWord() == "-halo") text.readWord();
-    material.** number = text.readFiniteFloat();
+    const float value = narrowToFloat(text.readNumber());
+    if (std::isnan(value)) return false;
+    material.** number = value;
   }
+  return true;
 }
 
 }  // namespace
@@ -158,19 +165,21 @@ Exporter findExporter(std::string_view text) {
   return isMaya ? Exporter::Maya : Exporter::Other;
 }
 
-std::vector<MaterialStatements> readMaterialLibrary(std::string_view text, Exporter exporter, Budget& budget) {
+MaterialLibrary readMaterialLibrary(std::string_view text, Exporter exporter, Budget& budget) {
   if (const Exporter own = findExporter(text); own != Exporter::Other) exporter = own;
-  std::vector<MaterialStatements> materials;
+  MaterialLibrary library;
+  std::vector<MaterialStatements>& materials = library.materials;
   for (TextScanner scanner(text); scanner.findWord(); scanner.skipLine()) {
     const std::string keyword = toLowerCase(scanner.readWord());
     if (keyword == "newmtl") {
       budget.spend(sizeof(MaterialStatements));
       materials.push_back({.name = scanner.readName(), .exporter = exporter});
-    } else if (!materials.empty()) {
-      readMaterialStatement(keyword, scanner, materials.back());
+    } else if (!materials.empty() && !readMaterialStatement(keyword, scanner, materials.back()) &&
+               library.warning.empty()) {
+      library.warning = scanner.describe("a statement with a number that is not finite is left out");
     }
   }
-  return materials;
+  return library;
 }
 
 std::string_view removeQuotes(std::string_view name) {

@@ -49,11 +49,17 @@ struct MaterialStatements {
   [[nodiscard]] const MapStatement& getMap(MapKind kind) const { return maps[static_cast<std::size_t>(kind)]; }
 };
 
+struct MaterialLibrary {
+  std::vector<MaterialStatements> materials{};
+  /// About the first statement that was left out, if any.
+  std::string warning{};
+};
+
 /// From the comment at the start of an OBJ or MTL file.
 Exporter findExporter(std::string_view text);
 
 /// `exporter` is that of the model, and counts if the library does not name its own.
-std::vector<MaterialStatements> readMaterialLibrary(std::string_view text, Exporter exporter, Budget& budget);
+MaterialLibrary readMaterialLibrary(std::string_view text, Exporter exporter, Budget& budget);
 
 /// `name` without the quotes around it, if it has them.
 std::string_view removeQuotes(std::string_view name);

@@ -114,12 +114,16 @@ bool MaterialTable::tryAddLibrary(std::string_view reference) try {
   if (!libraries_.insert(bytes->data()).second) return true;
   const std::string folder(reference.substr(0, reference.find_last_of("/\\") + 1));
   std::string converted;
-  for (MaterialStatements& statements :
-       readMaterialLibrary(readAsText(*bytes, converted), exporter_, context_.geometryBudget)) {
+  MaterialLibrary library = readMaterialLibrary(readAsText(*bytes, converted), exporter_, context_.geometryBudget);
+  if (!library.warning.empty()) {
+    context_.warn(fmt::format("the material library {}: {}", quoteWord(reference), library.warning));
+  }
+  const std::size_t firstOwn = definitions_.size();
+  for (MaterialStatements& statements : library.materials) {
     context_.geometryBudget.spend(folder.size());
-    if (byName_.try_emplace(statements.name, definitions_.size()).second) {
-      definitions_.push_back({std::move(statements), folder});
-    }
+    const auto [named, isNew] = byName_.try_emplace(statements.name, definitions_.size());
+    if (isNew) definitions_.push_back({std::move(statements), folder});
+    if (named->second < firstOwn) definitions_[named->second].hasRival = true;
   }
   return true;
 } catch (const Error& error) {
@@ -164,6 +168,11 @@ std::size_t MaterialTable::use(std::size_t found) {
   context_.geometryBudget.spend(2 * kBytesPerModelItem);
   context_.reportProgress(1.0);
   const MaterialStatements& source = definition.statements;
+  // The format gives the name to the first library, but some tools give it to the last.
+  if (definition.hasRival && !std::exchange(hasWarnedOfRival_, true)) {
+    context_.warn(
+        fmt::format("several libraries define the material {}, and the first is used", quoteWord(source.name)));
+  }
   ModelData::Material material{.name = source.name, .properties = convertNumbers(source)};
   MaterialProperties& properties = material.properties;
 

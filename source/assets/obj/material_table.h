@@ -31,6 +31,8 @@ class MaterialTable {
     std::string folder;
     std::optional<std::size_t> used{};
     bool hasColorImage = false;
+    /// Whether a later library defines its name too.
+    bool hasRival = false;
   };
 
   struct FoundMap {
@@ -50,6 +52,7 @@ class MaterialTable {
   bool lacksLibrary_ = false;
   bool hasTriedOwnLibrary_ = false;
   bool hasWarnedOfName_ = false;
+  bool hasWarnedOfRival_ = false;
   std::vector<Definition> definitions_;
   std::map<std::string, std::size_t, std::less<>> byName_;
   std::vector<ModelData::Material> materials_;

@@ -99,7 +99,6 @@ Solid readBinary(LoadContext& context) {
   for (std::size_t i = 0; i < count; ++i) {
     if (i % 65536 == 0) context.reportProgress(static_cast<double>(i) / static_cast<double>(count));
     const auto corners = readLittleEndian<std::array<glm::vec3, 3>>(&facets[i * kFacetBytes + sizeof(glm::vec3)]);
-    if (!areFinite(corners)) fail("triangle {} has a corner that is not finite", i + 1);
     for (const glm::vec3& corner : corners) positions.push_back(toYUp(corner));
   }
   solid.mesh.colors = readFacetColors(comment, facets, context);
@@ -159,7 +158,7 @@ class FacetReader {
 
   void readVertex() {
     glm::vec3 point;
-    for (int axis = 0; axis < 3; ++axis) point[axis] = text_.readFiniteFloat();
+    for (int axis = 0; axis < 3; ++axis) point[axis] = narrowToFloat(text_.readNumber());
     loop_.push_back(toYUp(point));
   }
 
@@ -212,6 +211,23 @@ std::vector<Solid> readText(std::string_view text, LoadContext& context) {
   return solids;
 }
 
+/// Removes the triangles that have a corner that is not finite, and returns how many there were.
+std::size_t removeTrianglesNotFinite(MeshData& mesh) {
+  if (areFinite(mesh.positions)) return 0;
+  const std::size_t count = mesh.positions.size();
+  std::size_t kept = 0;
+  for (std::size_t first = 0; first < count; first += 3) {
+    if (!areFinite(std::span(mesh.positions).subspan(first, 3))) continue;
+    for (std::size_t corner = first; corner < first + 3; ++corner, ++kept) {
+      mesh.positions[kept] = mesh.positions[corner];
+      if (!mesh.colors.empty()) mesh.colors[kept] = mesh.colors[corner];
+    }
+  }
+  mesh.positions.resize(kept);
+  if (!mesh.colors.empty()) mesh.colors.resize(kept);
+  return (count - kept) / 3;
+}
+
 bool recognizes(ByteSpan bytes) {
   return (bytes.size() > kHeaderBytes && hasBinarySize(bytes)) || startsAsText(skipByteOrderMark(asText(bytes)));
 }
@@ -229,13 +245,17 @@ ModelData load(LoadContext& context) {
 
   ModelData model;
   PlainMaterials materials(model);
+  std::size_t removed = 0;
   for (Solid& solid : solids) {
+    removed += removeTrianglesNotFinite(solid.mesh);
     if (solid.mesh.positions.empty()) continue;
     model.nodes.push_back(
         {.name = std::move(solid.name), .parts = {{model.meshes.size(), materials.choose(solid.mesh)}}});
     model.meshes.push_back(std::move(solid.mesh));
   }
-  if (model.meshes.empty()) fail("it has no triangles");
+  if (model.meshes.empty()) fail("it has no triangles{}", removed > 0 ? " whose corners are finite" : "");
+  if (removed > 0)
+    context.warn(fmt::format("triangles with a corner that is not finite are left out: {} in all", removed));
   return model;
 }
 
