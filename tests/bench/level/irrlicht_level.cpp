@@ -4,12 +4,19 @@
 
 #include "bench/irrlicht_stage.h"
 #include "bench/level/level.h"
+#include "core/fail.h"
 
 namespace marsh::bench {
 namespace {
 
+constexpr std::size_t kMaxBufferVertices = 65536;
+
 void appendLightmapped(const MeshData& mesh, irr::scene::SMeshBufferLightMap& buffer) {
   const irr::u32 first = buffer.Vertices.size();
+  if (const std::size_t count = first + mesh.positions.size(); count > kMaxBufferVertices) {
+    fail("a buffer of the level needs {} vertices, but Irrlicht's 16-bit indices reach only {}", count,
+         kMaxBufferVertices);
+  }
   for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     const glm::vec2 onTexture = mesh.texCoords[vertex];
     const glm::vec2 onLightmap = mesh.secondTexCoords[vertex];
