@@ -87,5 +87,22 @@ TEST_F(OpenArena, AWalkerLandsMovesAndStaysInside) {
   }
 }
 
+TEST_F(OpenArena, AWalkerWadesThroughWaterThatARayHits) {
+  const Ref<Node> walls = scene.addModel("maps/oa_bases3plus3.bsp")->findByName("collision");
+  walls->setVisible(true);
+  const Ref<FirstPersonCamera> camera = scene.add(FirstPersonCamera::create({}));
+  const Collider player{.radii = {0.38f, 0.71f, 0.38f}, .subtree = walls.get()};
+  // At this spawn point the file has a solid brush up to -304 inches, and water up to -288.
+  constexpr float kInch = 0.0254f;
+  scene.addCollisionResponse(camera, {player, {0, -0.56f, 0}, {0, -20.3f, 0}})
+      ->teleport(glm::vec3(-320, -246, -160) * kInch);
+  wait(30);
+  const float height = camera->getPosition().y;
+  EXPECT_NEAR(height - 1.27f, -304 * kInch, 0.02f);
+  const auto surface = scene.pick({camera->getPosition(), {0, -1, 0}});
+  ASSERT_TRUE(surface);
+  EXPECT_NEAR(height - surface->distance, -288 * kInch, 0.01f);
+}
+
 }  // namespace
 }  // namespace marsh::test
