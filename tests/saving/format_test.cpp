@@ -1,9 +1,13 @@
+#include <marshlight/assets/special_node.h>
+
 #include <clocale>
 #include <cstdlib>
 #include <cstring>
+#include <map>
 
-#include "assets/glb_writer/glb_file.h"
 #include "assets/glb_writer/glb_writer.h"
+#include "assets/glb_writer/json_text.h"
+#include "assets/material_maps.h"
 #include "core/bytes.h"
 #include "core/job_pool.h"
 #include "device/desktop.h"
@@ -157,13 +161,158 @@ TEST_F(Saving, RefusesAModelThatIsNotValidOrTooLarge) {
   EXPECT_TRUE(failsWith([&] { writeGlb(makeArm(), jobs, {}, size - 1); }, {"4 GiB"}));
 }
 
-TEST(GlbFile, RefusesMoreKeysThanTheLoaderWouldUnpack) {
-  glb::GlbFile file;
-  const std::size_t size = file.finish({}, 1000).size();
-  file.countKeys((std::uint64_t{512} << 20) + 32 * size);
-  EXPECT_EQ(file.finish({}, 1000).size(), size);
-  file.countKeys(1);
-  EXPECT_TRUE(failsWith([&] { std::ignore = file.finish({}, 1000); }, {"animations", "512 MiB"}));
+TEST_F(Saving, RefusesMoreThanTheLoaderWouldUnpack) {
+  // Each counts as 256 KiB of the loader's 512 MiB.
+  const ModelData lakes{.nodes = std::vector(2500, ModelData::Node{.special = std::make_shared<const SpecialNode>(
+                                                                       SpecialNode{SpecialNode::Water()})})};
+  EXPECT_TRUE(failsWith([&] { encodeGlb(lakes); }, {"encodeGlb", "would not load", "unpack to more than"}));
+
+  folder.write("scene.glb", "old");
+  const Ref<Node> land = first.scene.add(Node::create());
+  for (int i = 0; i < 2500; ++i) land->addChild(WaterNode::create({.waveHeight = 0}));
+  EXPECT_TRUE(failsWith([&] { first.scene.saveScene(folder / "scene.glb"); }, {"scene.glb", "unpack to more than"}));
+  EXPECT_TRUE(failsWith([&] { first.scene.saveNode(land, folder / "scene.glb"); }, {"would not load"}));
+  EXPECT_EQ(read("scene.glb"), toBytes("old"));
+}
+
+TEST_F(Saving, RefusesMoreJointUsesThanAModelMayHave) {
+  // A skinned node counts every ancestor of its joints, and in the file these include the nodes above its model.
+  Ref<Node> parent = first.scene.getRootNode();
+  for (int depth = 0; depth < 2100; ++depth) {
+    const Ref<Node> child = Node::create();
+    parent->addChild(child);
+    parent = child;
+  }
+  ModelData arms = makeArm();
+  arms.nodes.resize(2000, ModelData::Node(arms.nodes.back()));
+  parent->addChild(ModelNode::create(arms));
+  folder.write("scene.glb", "old");
+  EXPECT_TRUE(failsWith([&] { first.scene.saveScene(folder / "scene.glb"); }, {"would not load", "joints"}));
+  EXPECT_EQ(read("scene.glb"), toBytes("old"));
+}
+
+/// A triangle with a morph target for each frame, and a clip that shows them backwards at half strength.
+ModelData makeFlipBook(std::uint32_t frames) {
+  MeshData mesh{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
+  ModelData::Channel channel{.property = ModelData::Channel::Property::MorphWeights};
+  for (std::uint32_t frame = 0; frame < frames; ++frame) {
+    mesh.morphTargets.push_back({.positions = std::vector(3, glm::vec3(0, 0, 1))});
+    channel.times.push_back(static_cast<float>(frame));
+    channel.values.push_back(0.5f);
+    channel.keyTargets.push_back(frames - 1 - frame);
+  }
+  return {.meshes = {mesh},
+          .materials = {{}},
+          .nodes = {{.parts = {{0, 0}}}},
+          .animations = {{.channels = {channel}, .framesPerSecond = 12.5}}};
+}
+
+TEST_F(Saving, KeepsTheKeyTargetsAndFrameRateOfACrowd) {
+  // With a weight for every target at every key, they would unpack to 800 MB.
+  constexpr std::size_t kFigures = 200;
+  const ModelData source = makeFlipBook(1000);
+  const Ref<ModelNode> figure = ModelNode::create(source);
+  for (std::size_t i = 0; i < kFigures; ++i) first.scene.add(figure->clone());
+  first.scene.saveScene(folder / "crowd.glb");
+
+  FileBytes file = read("crowd.glb");
+  JobPool jobs(1);
+  ModelData loaded;
+  checkLoadsAgain(file, jobs, [&](ModelData model) { loaded = std::move(model); });
+  ASSERT_EQ(loaded.animations.size(), kFigures);
+  const ModelData::Animation& last = loaded.animations.back();
+  EXPECT_EQ(last.framesPerSecond, 12.5);
+  EXPECT_EQ(last.channels.at(0).keyTargets, source.animations[0].channels[0].keyTargets);
+  EXPECT_EQ(last.channels.at(0).values, source.animations[0].channels[0].values);
+}
+
+TEST_F(Saving, GivesOtherViewersPlainWeightsForKeyTargets) {
+  const auto showSecondKey = [&](FileBytes bytes) {
+    second.device->getFileSystem().addMemoryFile("book.glb", std::move(bytes));
+    const Ref<ModelNode> model = second.scene.addModel("book.glb");
+    model->showAnimationAt(0, 1.0);
+    const auto weights = model->getAnimatedMeshes().at(0)->getMorphWeights();
+    return std::vector(weights.begin(), weights.end());
+  };
+  const FileBytes file = encodeGlb(makeFlipBook(4));
+  const std::vector<float> expected = {0, 0, 0.5f, 0};
+  EXPECT_EQ(showSecondKey(file), expected);
+  EXPECT_EQ(showSecondKey(edit(file, R"("keyTargets")", R"("other")")), expected);
+
+  const std::array<float, 2> firstKey = {3, 0.5f};
+  const std::size_t at = asText(file).find({reinterpret_cast<const char*>(firstKey.data()), sizeof firstKey});
+  ASSERT_NE(at, std::string_view::npos);
+  for (const float target : {4.0f, -1.0f, 0.5f, 1e30f, NAN}) {
+    FileBytes damaged = file;
+    std::memcpy(&damaged[at], &target, sizeof target);
+    EXPECT_TRUE(failsWith([&] { showSecondKey(damaged); }, {"keyTargets", "its node has 4"})) << target;
+  }
+}
+
+TEST(Version1, HasTheSameWords) {
+  const auto spell = [](auto... values) {
+    std::string json;
+    glb::appendJson(json, std::array{values...});
+    return json;
+  };
+  EXPECT_EQ(spell(Shading::Pbr, Shading::Lambert, Shading::Unlit, Shading::BlinnPhong),
+            R"(["pbr","lambert","unlit","blinnPhong"])");
+  EXPECT_EQ(spell(DepthMode::Overlay, DepthMode::Sky, DepthMode::Normal), R"(["overlay","sky","normal"])");
+  EXPECT_EQ(spell(ToneMapping::Neutral, ToneMapping::None), R"(["neutral","none"])");
+  EXPECT_TRUE(failsWith([&] { spell(static_cast<Shading>(99)); }, {"unknown value 99"}));
+
+  // These are tied to their maps by their order alone.
+  using M = ModelData::Material;
+  const std::map<std::string, std::optional<ModelData::Map> M::*> maps = {
+      {"baseColor", &M::baseColorMap},
+      {"metallicRoughness", &M::metallicRoughnessMap},
+      {"normal", &M::normalMap},
+      {"occlusion", &M::occlusionMap},
+      {"emissive", &M::emissiveMap},
+      {"clearcoat", &M::clearcoatMap},
+      {"clearcoatRoughness", &M::clearcoatRoughnessMap},
+      {"clearcoatNormal", &M::clearcoatNormalMap},
+      {"light", &M::lightMap},
+      {"detail", &M::detailMap},
+      {"sphere", &M::sphereMap}};
+  for (std::size_t i = 0; i < kMaterialMaps.size(); ++i) {
+    EXPECT_TRUE(maps.at(gltf::kStoredMapKeys.at(i)) == kMaterialMaps[i]) << i;
+  }
+}
+
+TEST(SavedJpeg, HasOnlyWhatDecodingNeeds) {
+  using namespace std::string_literals;
+  const auto segment = [](char marker, const std::string& body) {
+    return std::string{'\xff', marker, '\0', static_cast<char>(body.size() + 2)} + body;
+  };
+  const Image photo = makeImage({64, 64}, [](int x, int y) { return Color::fromRgb(0x9e3779U * (x * 64 + y)); });
+  const std::string clean(asText(encodeJpeg(photo)));
+  // It is a start marker, a JFIF segment of 18 bytes, the picture and an end marker.
+  const std::string start = clean.substr(0, 2);
+  const std::string picture = clean.substr(20, clean.size() - 22);
+  const std::string end = "\xff\xd9";
+  const auto save = [](const std::string& jpeg, const Image& image) {
+    ModelData data = makeArm();
+    data.textures = {{"photo", image, toBytes(jpeg)}};
+    data.materials[0].baseColorMap = ModelData::Map();
+    return std::string(asText(encodeGlb(data)));
+  };
+
+  const std::string tagged = start + segment('\xe0', clean.substr(6, 12) + "\2\1secret") +
+                             segment('\xe1', "Exif\0\0secret\xff\xd9"s) + "\xff" + segment('\xed', "secret") + picture +
+                             segment('\xfe', "secret") + end + "secret";
+  const Image pixels = decodeImage(toBytes(tagged), "tagged");
+  EXPECT_TRUE(save(tagged, pixels) == save(clean, pixels));
+  EXPECT_NE(save(tagged, pixels).find(clean), std::string::npos);
+  for (std::size_t size = 0; size < tagged.size(); size += size < 100 ? 7 : 997) {
+    EXPECT_EQ(save(tagged.substr(0, size), pixels).find("secret"), std::string::npos) << size;
+  }
+
+  // Adobe's segment says that the channels are red, green and blue.
+  const std::string adobe = start + segment('\xee', "Adobe\0d\0\0\0\0\0"s) + picture + end;
+  const Image otherPixels = decodeImage(toBytes(adobe), "adobe");
+  EXPECT_NE(otherPixels, pixels);
+  EXPECT_NE(save(adobe, otherPixels).find(adobe), std::string::npos);
 }
 
 #ifdef __GLIBC__
@@ -230,7 +379,8 @@ TEST_F(Validator, PassesScenesBuiltInCode) {
   const Ref<ModelNode> untidy = ModelNode::create(makeUntidyModel());
   first.scene.saveNode(untidy, folder / "untidy.glb");
   first.scene.saveNode(untidy->findByName("both"), folder / "jointless.glb");
-  expectValid(5);
+  writeFile(folder / "flip-book.glb", encodeGlb(makeFlipBook(100)));
+  expectValid(6);
 }
 
 TEST_F(Validator, FindsAFaultThatIsPutIn) {

@@ -10,6 +10,8 @@ namespace marsh::glb {
 namespace {
 
 using Channel = ModelData::Channel;
+/// The accessor of the plain weights, by that of the keys they were spread from and the count of targets.
+using SpreadWeights = std::map<std::pair<std::size_t, std::size_t>, std::size_t>;
 
 constexpr AccessorOptions kTimes{.use = Use::Times, .hasBounds = true};
 
@@ -35,19 +37,29 @@ std::optional<std::vector<float>> makeUnitSpline(const Channel& channel) {
 }
 
 /// glTF has a weight for every target at every key. The zeros among them are left out of the file again.
-void spreadKeyTargets(Channel& channel, std::size_t width) {
+std::vector<float> spreadKeyTargets(const Channel& channel, std::size_t width) {
   const std::size_t keyCount = channel.keyTargets.size();
-  if (keyCount == 0) return;
   if (keyCount * width > std::size_t{1} << 30) fail("the morph weights of node {} would be past 4 GiB", channel.node);
   std::vector<float> weights(keyCount * width);
   for (std::size_t key = 0; key < keyCount; ++key) weights[key * width + channel.keyTargets[key]] = channel.values[key];
-  channel.values = std::move(weights);
+  return weights;
+}
+
+/// The target and the weight of each key. Both are floats, since glTF keeps integers of 32 bits for indices.
+std::vector<float> pairKeyTargets(const Channel& channel) {
+  std::vector<float> pairs;
+  pairs.reserve(2 * channel.keyTargets.size());
+  for (std::size_t key = 0; key < channel.keyTargets.size(); ++key) {
+    pairs.push_back(static_cast<float>(channel.keyTargets[key]));
+    pairs.push_back(channel.values[key]);
+  }
+  return pairs;
 }
 
 class ClipWriter {
  public:
-  ClipWriter(const ModelData& model, const NodeWriter& nodes, GlbFile& file)
-      : model_(model), nodes_(nodes), file_(file) {}
+  ClipWriter(const ModelData& model, const NodeWriter& nodes, GlbFile& file, SpreadWeights& spreadWeights)
+      : model_(model), nodes_(nodes), file_(file), spreadWeights_(spreadWeights) {}
 
   JsonObject describe(const ModelData::Animation& animation) {
     // Of two channels that move one thing, the last wins.
@@ -80,20 +92,25 @@ class ClipWriter {
   }
 
   void addTarget(std::size_t sampler, std::optional<std::size_t> node, Channel::Property property) {
-    constexpr std::array kPaths = {"translation", "rotation", "scale", "weights"};
+    using Property = Channel::Property;
+    constexpr auto kPaths = std::to_array<gltf::Word<Property>>({{Property::Position, "translation"},
+                                                                 {Property::Rotation, "rotation"},
+                                                                 {Property::Scale, "scale"},
+                                                                 {Property::MorphWeights, "weights"}});
     JsonObject target;
-    target.set("node", node).set("path", findWord(kPaths, static_cast<std::size_t>(property)));
+    target.set("node", node).set("path", findWord(kPaths, property));
     channels_.add(JsonObject().set("sampler", sampler).set("target", target));
   }
 
   std::size_t addSampler(Channel channel, std::size_t width) {
-    constexpr std::array kInterpolations = {"STEP", "LINEAR", "CUBICSPLINE"};
+    using Kind = Channel::Interpolation;
+    constexpr auto kInterpolations = std::to_array<gltf::Word<Kind>>(
+        {{Kind::Step, "STEP"}, {Kind::Linear, "LINEAR"}, {Kind::CubicSpline, "CUBICSPLINE"}});
     try {
       prepareKeys(channel, width);
     } catch (const Error& error) {
       fail("a channel of node {} {}", channel.node, error.what());
     }
-    spreadKeyTargets(channel, width);
     lastTime_ = std::max(lastTime_, channel.times.back());
     if (channel.interpolation == Channel::Interpolation::CubicSpline && channel.times.size() == 1) {
       // glTF's splines have two keys or more.
@@ -101,7 +118,6 @@ class ClipWriter {
       channel.values = std::vector<float>(&channel.values[width], &channel.values[2 * width]);
       prepareKeys(channel, width);
     }
-    file_.countKeys((channel.times.size() + channel.values.size()) * sizeof(float));
 
     JsonObject own;
     own.setDifferences(channel, Channel());
@@ -117,9 +133,17 @@ class ClipWriter {
     }
     JsonObject sampler;
     sampler.set("input", file_.addAccessor(std::move(times), kTimes));
-    sampler.set("output", addValues(std::move(channel.values)));
+    if (channel.keyTargets.empty()) {
+      sampler.set("output", addValues(std::move(channel.values)));
+    } else {
+      const std::size_t keys = file_.addNumbers(pairKeyTargets(channel), 2, {});
+      own.set("keyTargets", keys);
+      const auto [weights, isNew] = spreadWeights_.try_emplace({keys, width});
+      if (isNew) weights->second = addValues(spreadKeyTargets(channel, width));
+      sampler.set("output", weights->second);
+    }
     if (channel.interpolation != Channel::Interpolation::Linear) {
-      sampler.set("interpolation", findWord(kInterpolations, static_cast<std::size_t>(channel.interpolation)));
+      sampler.set("interpolation", findWord(kInterpolations, channel.interpolation));
     }
     file_.setOwn(sampler, own);
     return samplers_.addOnce(sampler);
@@ -128,6 +152,7 @@ class ClipWriter {
   const ModelData& model_;
   const NodeWriter& nodes_;
   GlbFile& file_;
+  SpreadWeights& spreadWeights_;
   JsonList channels_;
   JsonList samplers_;
   float lastTime_ = 0.0f;
@@ -137,9 +162,10 @@ class ClipWriter {
 
 void writeAnimations(const ModelData& model, const NodeWriter& nodes, GlbFile& file, JsonObject& root) {
   JsonList animations;
+  SpreadWeights spreadWeights;
   for (const ModelData::Animation& animation : model.animations) {
     try {
-      animations.add(ClipWriter(model, nodes, file).describe(animation));
+      animations.add(ClipWriter(model, nodes, file, spreadWeights).describe(animation));
     } catch (const Error& error) {
       fail("the animation {}: {}", quote(animation.name), error.what());
     }

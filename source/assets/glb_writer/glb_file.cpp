@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "assets/gltf/schema.h"
-#include "assets/model_loader.h"
 
 namespace marsh::glb {
 namespace {
@@ -13,8 +12,6 @@ constexpr int kIndexBuffer = 34963;
 /// The loader limits the zeros that a small file may unpack to, for each accessor and in all. These stay within that.
 constexpr std::uint64_t kFreeElements = 1'000'000;
 constexpr std::uint64_t kFreeBytes = std::uint64_t{256} << 20;
-/// What the loader's limit on meshes and keys grows by with each byte of a file.
-constexpr std::uint64_t kUnpackedPerByte = 32;
 
 std::uint64_t roundUpToWords(std::uint64_t size) {
   return (size + 3) / 4 * 4;
@@ -170,9 +167,6 @@ std::vector<std::uint8_t> GlbFile::finish(JsonObject root, std::uint64_t maxSize
   const std::uint64_t jsonSize = roundUpToWords(json.size());
   const std::uint64_t size = kHeaderSize + kChunkHeaderSize * (binarySize_ > 0 ? 2 : 1) + jsonSize + binarySize_;
   if (size > maxSize) fail("it would take {} bytes, but a .glb file holds at most {}, below 4 GiB", size, maxSize);
-  if (const std::uint64_t most = LoadOptions().baseGeometryLimit + kUnpackedPerByte * size; keySize_ > most) {
-    fail("its animations would unpack to more than {} MiB, the limit for loading a file of its size", most >> 20);
-  }
   std::vector<std::uint8_t> file;
   file.reserve(size);
   appendWords(file, {kMagic, 2, size, jsonSize, kJsonChunk});

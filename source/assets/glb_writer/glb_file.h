@@ -64,9 +64,6 @@ class GlbFile {
   void setOwn(JsonObject& object, const JsonObject& value);
   void declare(const char* extension) { extensions_.insert(extension); }
 
-  /// The file holds equal keys once, but the loader unpacks them for each channel, and has a limit on that.
-  void countKeys(std::uint64_t bytes) { keySize_ += bytes; }
-
   /// Warns if `name` is not UTF-8.
   const std::string& checkName(const std::string& name);
   void warn(std::string message) { warnings_.insert(std::move(message)); }
@@ -74,7 +71,7 @@ class GlbFile {
 
   /// Sets one of the top-level lists. Throws `Error` if the loader would refuse so long a one.
   static void setList(JsonObject& owner, const char* key, const JsonList& list, std::size_t most);
-  /// Adds the buffer and what describes it to `root`. Throws `Error` past `maxSize` bytes, or for too many keys.
+  /// Adds the buffer and what describes it to `root`. Throws `Error` past `maxSize` bytes.
   [[nodiscard]] std::vector<std::uint8_t> finish(JsonObject root, std::uint64_t maxSize) const;
 
  private:
@@ -109,7 +106,6 @@ class GlbFile {
   std::unordered_multimap<std::size_t, std::size_t> viewsByHash_;
   std::uint64_t binarySize_ = 0;
   std::uint64_t skippedSize_ = 0;
-  std::uint64_t keySize_ = 0;
   std::vector<std::shared_ptr<const void>> kept_;
   std::set<std::string_view> extensions_;
   std::set<std::string> warnings_;

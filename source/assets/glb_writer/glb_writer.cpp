@@ -1,11 +1,15 @@
 #include "assets/glb_writer/glb_writer.h"
 
+#include <marshlight/io/file_system.h>
+
 #include <algorithm>
 #include <cmath>
 #include <new>
 
 #include "assets/glb_writer/animation_writer.h"
+#include "assets/gltf/gltf_loader.h"
 #include "assets/gltf/schema.h"
+#include "assets/load_state.h"
 #include "core/job_pool.h"
 
 namespace marsh::glb {
@@ -35,7 +39,8 @@ JsonObject describeCamera(const ModelData::Camera& camera, GlbFile& file) {
 
 JsonObject describeLight(const ModelData::Light& light, GlbFile& file) {
   using Type = ModelData::Light::Type;
-  constexpr std::array kTypes = {"directional", "point", "spot"};
+  constexpr auto kTypes = std::to_array<gltf::Word<Type>>(
+      {{Type::Directional, "directional"}, {Type::Point, "point"}, {Type::Spot, "spot"}});
   /// The float nearest to a quarter turn lies above it.
   constexpr float kWidestCone = 1.5707963f;
   constexpr float kNarrowestEdge = 1e-4f;
@@ -48,7 +53,7 @@ JsonObject describeLight(const ModelData::Light& light, GlbFile& file) {
                          .intensity = std::min(light.intensity * brightest, std::numeric_limits<float>::max()),
                          .range = light.type == Type::Directional ? 0.0f : light.range};
   JsonObject result;
-  result.set("name", file.checkName(light.name)).set("type", findWord(kTypes, static_cast<std::size_t>(light.type)));
+  result.set("name", file.checkName(light.name)).set("type", findWord(kTypes, light.type));
   result.setUnless("color", plain.color, standard.color).set("intensity", plain.intensity);
   result.setUnless("range", plain.range, 0.0f);
   if (light.type == Type::Spot) {
@@ -115,9 +120,25 @@ std::vector<std::uint8_t> writeGlb(const ModelData& model, JobPool& jobs,
   return bytes;
 }
 
+void checkLoadsAgain(std::vector<std::uint8_t>& file, JobPool& jobs, const std::function<void(ModelData)>& use) try {
+  constexpr std::string_view kName = "saved.glb";
+  FileSystem files;
+  // A file may be large, so it is lent and not copied.
+  files.addMemoryFile(kName, std::move(file));
+  LoadState state(files, kName, jobs, {});
+  LoadContext context(state);
+  ModelData model = gltf::loadWithBlankImages(context);
+  file = std::move(state.modelFile);
+  if (use) use(std::move(model));
+} catch (const Error& error) {
+  fail("the file would not load: {}", error.what());
+}
+
 std::vector<std::uint8_t> encodeGlb(const ModelData& model, const GlbOptions& options) try {
   JobPool jobs(options.threads);
-  return writeGlb(model, jobs, options.onWarning);
+  std::vector<std::uint8_t> file = writeGlb(model, jobs, options.onWarning);
+  checkLoadsAgain(file, jobs);
+  return file;
 } catch (const Error& error) {
   fail("encodeGlb: {}", error.what());
 } catch (const std::bad_alloc&) {

@@ -36,9 +36,4 @@ std::string quote(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-const char* findWord(std::span<const char* const> words, std::size_t value) {
-  if (value >= words.size()) fail("it has an enumeration with the unknown value {}", value);
-  return words[value];
-}
-
 }  // namespace marsh::glb

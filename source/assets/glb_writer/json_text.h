@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "assets/gltf/stored_fields.h"
+#include "core/fail.h"
 
 // JSON that is written as it is built: a tree of values would take many times as long for a large scene.
 namespace marsh::glb {
@@ -95,7 +96,13 @@ class JsonList {
 };
 
 /// Throws `Error` for a value that has no word.
-const char* findWord(std::span<const char* const> words, std::size_t value);
+template <class T, std::size_t kCount>
+const char* findWord(const std::array<gltf::Word<T>, kCount>& words, T value) {
+  for (const gltf::Word<T>& word : words) {
+    if (word.value == value) return word.text;
+  }
+  fail("it has an enumeration with the unknown value {}", static_cast<int>(value));
+}
 
 template <class T>
 void appendJson(std::string& json, const T& value) {
@@ -106,7 +113,7 @@ void appendJson(std::string& json, const T& value) {
   } else if constexpr (std::is_same_v<T, bool>) {
     json += value ? "true" : "false";
   } else if constexpr (std::is_enum_v<T>) {
-    json += quote(findWord(gltf::kWords<T>, static_cast<std::size_t>(value)));
+    json += quote(findWord(gltf::kWords<T>, value));
   } else if constexpr (std::is_integral_v<T>) {
     json += std::to_string(value);
   } else if constexpr (std::is_floating_point_v<T>) {

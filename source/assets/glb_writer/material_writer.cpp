@@ -62,26 +62,61 @@ ModelData::Material makePlain(const ModelData::Material& material) {
   return plain;
 }
 
-/// Whether the file is of a kind that every viewer reads: grey or colour, 8 bits, and baseline or progressive.
-bool isOrdinaryJpeg(ByteSpan file) {
-  constexpr std::size_t kFrameHeaderSize = 10;
-  std::size_t at = 2;
-  while (at + kFrameHeaderSize <= file.size() && file[at] == 0xff) {
-    const std::uint8_t marker = file[at + 1];
-    const std::size_t length = file[at + 2] * std::size_t{256} + file[at + 3];
-    if (marker >= 0xc0 && marker <= 0xc2) return file[at + 4] == 8 && (file[at + 9] == 1 || file[at + 9] == 3);
-    const bool isTableOrNote = marker == 0xc4 || marker == 0xdb || marker == 0xdd || (marker >= 0xe0 && marker < 0xff);
-    if (!isTableOrNote || length < 2) return false;
-    at += 2 + length;
+/// Where the coded data of a JPEG's scan ends: at the next marker that is no escaped byte and no restart.
+std::size_t findEndOfScan(std::string_view file, std::size_t start) {
+  for (std::size_t at = file.find('\xff', start); at < file.size() - 1; at = file.find('\xff', at + 1)) {
+    const auto next = static_cast<std::uint8_t>(file[at + 1]);
+    if (next != 0 && next != 0xff && (next < 0xd0 || next > 0xd7)) return at;
   }
-  return false;
+  return file.size();
 }
 
-/// A loader or a program may have changed the pixels since they were decoded.
-bool hasCurrentJpeg(const ModelData::Texture& texture) try {
-  return isOrdinaryJpeg(texture.jpeg) && decodeImage(texture.jpeg, texture.name) == texture.image;
+/// A JPEG file with only what decoding needs: no EXIF, XMP, comments, thumbnails or data after its end.
+/// Empty unless every viewer reads its kind: grey or colour, 8 bits, and baseline or progressive.
+std::string stripJpeg(ByteSpan file) {
+  using namespace std::string_view_literals;
+  constexpr std::size_t kJfifFields = 12;
+  constexpr std::size_t kAdobeFields = 12;
+  const std::string_view text = asText(file);
+  std::string kept = "\xff\xd8";
+  for (std::size_t at = 2; at + 4 <= file.size() && !text.substr(at).starts_with("\xff\xd9");) {
+    if (file[at] != 0xff) return {};
+    const std::uint8_t marker = file[at + 1];
+    if (marker == 0xff) {
+      ++at;
+      continue;
+    }
+    const std::size_t length = file[at + 2] * std::size_t{256} + file[at + 3];
+    if (length < 2 || at + 2 + length > file.size()) return {};
+    const std::string_view body = text.substr(at + 4, length - 2);
+    const std::size_t end = marker == 0xda ? findEndOfScan(text, at + 2 + length) : at + 2 + length;
+    const bool isOrdinaryFrame =
+        marker >= 0xc0 && marker <= 0xc2 && body.size() >= 6 && body[0] == 8 && (body[5] == 1 || body[5] == 3);
+    const bool isTableOrScan = marker == 0xc4 || marker == 0xdb || marker == 0xdd || marker == 0xda;
+    if (isOrdinaryFrame || isTableOrScan) {
+      kept += text.substr(at, end - at);
+    } else if (marker == 0xe0 && body.starts_with("JFIF\0"sv) && body.size() >= kJfifFields + 2) {
+      // The last two bytes are the size of its thumbnail.
+      kept.append("\xff\xe0\0\x10"sv).append(body.substr(0, kJfifFields)).append(2, '\0');
+    } else if (marker == 0xee && body.starts_with("Adobe") && body.size() >= kAdobeFields) {
+      kept.append("\xff\xee\0\x0e"sv).append(body.substr(0, kAdobeFields));
+    } else if (marker < 0xe0) {
+      return {};
+    }
+    at = end;
+  }
+  return kept + "\xff\xd9";
+}
+
+/// The JPEG file to store, or none. A loader or a program may have changed the pixels since they were decoded.
+std::vector<std::uint8_t> findCurrentJpeg(const ModelData::Texture& texture) try {
+  if (texture.jpeg.empty()) return {};
+  const std::string stripped = stripJpeg(texture.jpeg);
+  std::vector<std::uint8_t> jpeg(stripped.begin(), stripped.end());
+  if (jpeg.empty() || decodeImage(jpeg, texture.name) != texture.image) return {};
+  return jpeg;
 } catch (const Error&) {
-  return false;
+  return {};
 }
 
 }  // namespace
@@ -203,16 +238,18 @@ void MaterialWriter::finish(JsonObject& root, JobPool& jobs) {
   GlbFile::setList(root, "textures", textures_, gltf::kShortList);
   GlbFile::setList(root, "samplers", samplers_, gltf::kShortList);
 
-  std::vector<std::vector<std::uint8_t>> pngs(images_.size());
+  std::vector<std::vector<std::uint8_t>> files(images_.size());
   jobs.forEach(images_.size(), [&](std::size_t image, int /*thread*/) {
-    if (!hasCurrentJpeg(*images_[image])) pngs[image] = encodePng(images_[image]->image);
+    files[image] = findCurrentJpeg(*images_[image]);
+    if (files[image].empty()) files[image] = encodePng(images_[image]->image);
   });
   JsonList images;
   for (const ModelData::Texture* texture : images_) {
-    const std::vector<std::uint8_t>& png = file_.keep(std::move(pngs[images.size()]));
+    const std::vector<std::uint8_t>& bytes = file_.keep(std::move(files[images.size()]));
+    const bool isJpeg = bytes.front() == 0xff;
     JsonObject image;
-    image.set("name", file_.checkName(texture->name)).set("mimeType", png.empty() ? "image/jpeg" : "image/png");
-    images.add(image.set("bufferView", file_.addView(png.empty() ? texture->jpeg : png, Use::Image)));
+    image.set("name", file_.checkName(texture->name)).set("mimeType", isJpeg ? "image/jpeg" : "image/png");
+    images.add(image.set("bufferView", file_.addView(bytes, Use::Image)));
   }
   GlbFile::setList(root, "images", images, gltf::kShortList);
 }

@@ -33,6 +33,21 @@ std::vector<float> readTimes(const Document& document, int accessor) {
   return Accessor(document, accessor, "animation times").readNumbers(1);
 }
 
+/// From the engine's own extension, where each element is the target of a key and its weight.
+void readKeyTargets(const Accessor& accessor, std::size_t width, ModelData::Channel& channel) {
+  const std::vector<float> pairs = accessor.readNumbers(2);
+  channel.keyTargets.reserve(accessor.getCount());
+  channel.values.reserve(accessor.getCount());
+  for (std::size_t first = 0; first < pairs.size(); first += 2) {
+    const float target = pairs[first];
+    if (!(target >= 0.0f && target < static_cast<float>(width) && target == std::floor(target))) {
+      accessor.refuse(fmt::format("names morph target {}, but its node has {}", target, width));
+    }
+    channel.keyTargets.push_back(static_cast<std::uint32_t>(target));
+    channel.values.push_back(pairs[first + 1]);
+  }
+}
+
 class AnimationReader {
  public:
   AnimationReader(const Document& document, const Hierarchy& hierarchy) : document_(document), hierarchy_(hierarchy) {}
@@ -87,8 +102,12 @@ class AnimationReader {
     channel.interpolation = toInterpolation(sampler.interpolation);
     readStored(getStored(sampler), channel);
     channel.times = readTimes(document_, sampler.input);
-    Accessor values(document_, sampler.output, "animation values");
     const bool isWeights = channel.property == Property::MorphWeights;
+    if (const int keys = getInteger(getStored(sampler), "keyTargets", -1); isWeights && keys >= 0) {
+      readKeyTargets(Accessor(document_, keys, "keyTargets"), width, channel);
+      return;
+    }
+    Accessor values(document_, sampler.output, "animation values");
     if (isWeights || channel.property == Property::Rotation) values.normalize();
     channel.values = values.readNumbers(isWeights ? 1 : static_cast<int>(width));
   }

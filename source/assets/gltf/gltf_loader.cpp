@@ -1,3 +1,5 @@
+#include "assets/gltf/gltf_loader.h"
+
 #include <algorithm>
 #include <atomic>
 
@@ -69,7 +71,7 @@ bool recognizes(ByteSpan bytes) {
   return start.starts_with("glTF") || (first != std::string_view::npos && start[first] == '{');
 }
 
-ModelData load(LoadContext& context) {
+ModelData readModel(LoadContext& context, bool decodesImages) {
   const Document document(context);
   ModelData model{.cameras = readCameras(document), .lights = readLights(document)};
   model.isSaved = getStored(document.model).IsObject();
@@ -89,7 +91,7 @@ ModelData load(LoadContext& context) {
   model.nodes = std::move(hierarchy.nodes);
 
   // Images come first, since the longest jobs should start earliest.
-  const std::size_t textureCount = table.getCount();
+  const std::size_t textureCount = decodesImages ? table.getCount() : 0;
   model.meshes.resize(meshes.getMeshCount());
   const std::size_t jobCount = textureCount + model.meshes.size();
   std::atomic<std::size_t> done = 0;
@@ -105,7 +107,18 @@ ModelData load(LoadContext& context) {
   return model;
 }
 
+ModelData load(LoadContext& context) {
+  return readModel(context, true);
+}
+
 }  // namespace
+
+ModelData loadWithBlankImages(LoadContext& context) {
+  ModelData model = readModel(context, false);
+  for (ModelData::Texture& texture : model.textures) texture.image = Image({1, 1});
+  return model;
+}
+
 }  // namespace marsh::gltf
 
 const marsh::BuiltInFormat marsh::kGltfFormat = {"gltf glb", gltf::recognizes, gltf::load};

@@ -184,7 +184,9 @@ Rule describeValue(std::string_view key) {
   if constexpr (std::is_same_v<T, bool>) {
     return flag(key);
   } else if constexpr (std::is_enum_v<T>) {
-    return {.kind = Kind::Choice, .key = key, .choices = {kWords<T>.begin(), kWords<T>.end()}};
+    Rule rule{.kind = Kind::Choice, .key = key};
+    for (const Word<T>& word : kWords<T>) rule.choices.emplace_back(word.text);
+    return rule;
   } else if constexpr (std::is_integral_v<T>) {
     return count(key, std::min<std::size_t>(std::numeric_limits<T>::max(), kMaxInt));
   } else if constexpr (std::is_floating_point_v<T>) {
@@ -252,7 +254,8 @@ Rule describeSavedSchema() {
   Rule& animation = findEntryRule(root, "animations");
   addExtension(animation, describeDifferences<ModelData::Animation>());
   addExtension(findEntryRule(animation, "samplers"),
-               describeDifferences<ModelData::Channel>({index("input", "accessors"), index("output", "accessors")}));
+               describeDifferences<ModelData::Channel>(
+                   {index("input", "accessors"), index("output", "accessors"), index("keyTargets", "accessors")}));
   return root;
 }
 

@@ -20,28 +20,59 @@ inline constexpr std::array kStoredMapKeys = {
     "baseColor",          "metallicRoughness", "normal", "occlusion", "emissive", "clearcoat",
     "clearcoatRoughness", "clearcoatNormal",   "light",  "detail",    "sphere"};
 
-/// The word for each value of an enumeration.
+template <class T>
+struct Word {
+  T value;
+  const char* text;
+};
+
+/// The word for each value of an enumeration, in any order.
 template <class T>
 inline constexpr auto kWords = nullptr;
 template <>
-inline constexpr auto kWords<Shading> = std::array{"pbr", "lambert", "unlit", "blinnPhong"};
+inline constexpr auto kWords<Shading> = std::to_array<Word<Shading>>({{Shading::Pbr, "pbr"},
+                                                                      {Shading::Lambert, "lambert"},
+                                                                      {Shading::Unlit, "unlit"},
+                                                                      {Shading::BlinnPhong, "blinnPhong"}});
 template <>
-inline constexpr auto kWords<AlphaMode> = std::array{"opaque", "mask", "blend", "additive"};
+inline constexpr auto kWords<AlphaMode> = std::to_array<Word<AlphaMode>>({{AlphaMode::Opaque, "opaque"},
+                                                                          {AlphaMode::Mask, "mask"},
+                                                                          {AlphaMode::Blend, "blend"},
+                                                                          {AlphaMode::Additive, "additive"}});
 template <>
-inline constexpr auto kWords<DepthMode> = std::array{"normal", "sky", "overlay"};
+inline constexpr auto kWords<DepthMode> = std::to_array<Word<DepthMode>>(
+    {{DepthMode::Normal, "normal"}, {DepthMode::Sky, "sky"}, {DepthMode::Overlay, "overlay"}});
 template <>
-inline constexpr auto kWords<FogMode> = std::array{"none", "linear", "exponential", "exponentialSquared"};
+inline constexpr auto kWords<FogMode> =
+    std::to_array<Word<FogMode>>({{FogMode::None, "none"},
+                                  {FogMode::Linear, "linear"},
+                                  {FogMode::Exponential, "exponential"},
+                                  {FogMode::ExponentialSquared, "exponentialSquared"}});
+/// Its enumerators belong to a higher layer, so a test pins these.
 template <>
-inline constexpr auto kWords<ToneMapping> = std::array{"neutral", "none"};
+inline constexpr auto kWords<ToneMapping> =
+    std::to_array<Word<ToneMapping>>({{ToneMapping{0}, "neutral"}, {ToneMapping{1}, "none"}});
 template <>
-inline constexpr auto kWords<BillboardFacing> = std::array{"camera", "upright"};
+inline constexpr auto kWords<BillboardFacing> =
+    std::to_array<Word<BillboardFacing>>({{BillboardFacing::Camera, "camera"}, {BillboardFacing::Upright, "upright"}});
 template <>
-inline constexpr auto kWords<ParticleSpace> = std::array{"world", "local"};
+inline constexpr auto kWords<ParticleSpace> =
+    std::to_array<Word<ParticleSpace>>({{ParticleSpace::World, "world"}, {ParticleSpace::Local, "local"}});
 template <>
-inline constexpr auto kWords<SpecialNode::Shape::Kind> = std::array{"box", "sphere", "cylinder", "mesh"};
+inline constexpr auto kWords<SpecialNode::Shape::Kind> =
+    std::to_array<Word<SpecialNode::Shape::Kind>>({{SpecialNode::Shape::Kind::Box, "box"},
+                                                   {SpecialNode::Shape::Kind::Sphere, "sphere"},
+                                                   {SpecialNode::Shape::Kind::Cylinder, "cylinder"},
+                                                   {SpecialNode::Shape::Kind::Mesh, "mesh"}});
 template <>
 inline constexpr auto kWords<SpecialNode::Affector::Kind> =
-    std::array{"gravity", "drag", "attraction", "rotation", "color", "size", "fade"};
+    std::to_array<Word<SpecialNode::Affector::Kind>>({{SpecialNode::Affector::Kind::Gravity, "gravity"},
+                                                      {SpecialNode::Affector::Kind::Drag, "drag"},
+                                                      {SpecialNode::Affector::Kind::Attraction, "attraction"},
+                                                      {SpecialNode::Affector::Kind::Rotation, "rotation"},
+                                                      {SpecialNode::Affector::Kind::Color, "color"},
+                                                      {SpecialNode::Affector::Kind::Size, "size"},
+                                                      {SpecialNode::Affector::Kind::Fade, "fade"}});
 
 template <class T, class Member>
 struct Field {

@@ -20,7 +20,9 @@ void readStored(const Value& value, T& out) {
   if constexpr (std::is_same_v<T, bool>) {
     out = value.Get<bool>();
   } else if constexpr (std::is_enum_v<T>) {
-    out = static_cast<T>(std::find(kWords<T>.begin(), kWords<T>.end(), value.Get<std::string>()) - kWords<T>.begin());
+    for (const Word<T>& word : kWords<T>) {
+      if (value.Get<std::string>() == word.text) out = word.value;
+    }
   } else if constexpr (std::is_arithmetic_v<T>) {
     out = static_cast<T>(value.GetNumberAsDouble());
   } else if constexpr (GlmVector<T>) {

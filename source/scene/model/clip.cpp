@@ -104,7 +104,8 @@ class ClipSetBuilder {
     if (!(animation.duration >= 0.0f && std::isfinite(animation.duration))) {
       fail("ModelNode::create: animation {} has a duration of {}", set_.clips.size(), animation.duration);
     }
-    Clip clip{.duration = animation.duration, .autoplay = animation.autoplay};
+    Clip clip{
+        .duration = animation.duration, .autoplay = animation.autoplay, .framesPerSecond = animation.framesPerSecond};
     std::map<std::pair<double, std::vector<float>>, std::size_t> timelines;
     for (ModelData::Channel& channel : animation.channels) {
       const PoseSlot slot = set_.slots[clip.slots.emplace_back(findSlot(channel))];

@@ -56,6 +56,8 @@ struct Clip {
   /// A timeline has a period, so the clip's own time neither wraps nor stops.
   bool isEndless = false;
   bool autoplay = false;
+  /// As in `ModelData::Animation`. Only saving needs it.
+  double framesPerSecond = 0.0;
 };
 
 /// The clips of a model, and the layout of its pose.

@@ -48,7 +48,9 @@ void SceneSaver::addClips(const ModelNode& model) {
   const ModelTree& tree = model.getTree();
   const std::vector<Clip>& clips = model.getBlueprint().clips.clips;
   for (std::size_t index = 0; index < clips.size(); ++index) {
-    ModelData::Animation animation{.name = model.getAnimations()[index].name, .duration = clips[index].duration};
+    ModelData::Animation animation{.name = model.getAnimations()[index].name,
+                                   .duration = clips[index].duration,
+                                   .framesPerSecond = clips[index].framesPerSecond};
     for (const Clip::Timeline& timeline : clips[index].timelines) {
       for (const Clip::Track& track : timeline.tracks) {
         const std::optional<std::size_t> node = findNode(tree.getMovedNode(track.slot));

@@ -1,11 +1,13 @@
 // SceneManager: whole scenes, to and from files.
 #include <marshlight/assets/scene_settings.h>
+#include <marshlight/assets/special_node.h>
 #include <marshlight/core/logger.h>
 #include <marshlight/io/file_system.h>
 #include <marshlight/video/video_driver.h>
 
 #include <algorithm>
 #include <new>
+#include <tuple>
 
 #include "assets/glb_writer/glb_writer.h"
 #include "core/fail.h"
@@ -41,6 +43,19 @@ void applySettings(SceneManager& scene, const SceneSettings& settings) {
   scene.setClipPlanes(settings.clipPlanes);
 }
 
+/// Throws `Error` if loading could not make nodes of `model`.
+void checkMakesNodes(ModelData model) {
+  for (ModelData::Node& node : model.nodes) {
+    const auto* particles = node.special ? std::get_if<SpecialNode::ParticleSystem>(&node.special->data) : nullptr;
+    if (particles == nullptr) continue;
+    // Simulating them again can take a second, and refuses nothing.
+    SpecialNode::ParticleSystem unstarted = *particles;
+    unstarted.time = 0.0;
+    node.special = std::make_shared<const SpecialNode>(SpecialNode{std::move(unstarted)});
+  }
+  std::ignore = ModelNode::create(std::move(model));
+}
+
 template <class Describe>
 void saveGlb(std::string_view path, JobPool& jobs, Logger& logger, Node& top, bool isRoot,
              const Describe& addSettings) {
@@ -48,10 +63,14 @@ void saveGlb(std::string_view path, JobPool& jobs, Logger& logger, Node& top, bo
   std::vector<std::uint8_t> bytes;
   try {
     if (getFileExtension(path) != "glb") fail("its name must end in .glb");
-    SceneSaver saver(top, isRoot);
-    addSettings(saver);
-    warnings = saver.getWarnings();
-    bytes = writeGlb(saver.getModel(), jobs, [&](const std::string& warning) { warnings.insert(warning); });
+    {
+      SceneSaver saver(top, isRoot);
+      addSettings(saver);
+      warnings = saver.getWarnings();
+      bytes = writeGlb(saver.getModel(), jobs, [&](const std::string& warning) { warnings.insert(warning); });
+    }
+    // The copy of the scene is freed by now, which makes room for the one that is loaded.
+    checkLoadsAgain(bytes, jobs, checkMakesNodes);
   } catch (const Error& error) {
     fail("{}: cannot be saved: {}", path, error.what());
   } catch (const std::bad_alloc&) {
