@@ -30,7 +30,7 @@ double BackgroundLoad::getProgress() const {
 }
 
 bool BackgroundLoad::isDone() const {
-  return job_->isDone;
+  return job_->isDone();
 }
 
 void BackgroundLoad::cancel() {
@@ -38,7 +38,7 @@ void BackgroundLoad::cancel() {
 }
 
 std::string BackgroundLoad::getError() {
-  job_->isDone.wait(false);
+  job_->wait();
   if (const std::shared_ptr<const Blueprint> blueprint = std::exchange(job_->blueprint, nullptr)) {
     try {
       model_ = ModelNode::instantiate(blueprint, job_->path);

@@ -6,6 +6,17 @@
 
 namespace marsh {
 
+void LoadJob::finish() {
+  const std::scoped_lock lock(mutex_);
+  isDone_ = true;
+  finished_.notify_all();
+}
+
+void LoadJob::wait() {
+  std::unique_lock lock(mutex_);
+  finished_.wait(lock, [this] { return isDone(); });
+}
+
 LoadQueue::LoadQueue(AssetStore& store, int threads) : store_(store), jobs_(std::max(1, threads - 1)) {}
 
 LoadQueue::~LoadQueue() {
@@ -33,8 +44,7 @@ void LoadQueue::serve() {
     const std::shared_ptr<LoadJob> job = queue_.front();
     lock.unlock();
     run(*job);
-    job->isDone = true;
-    job->isDone.notify_all();
+    job->finish();
     lock.lock();
     queue_.pop_front();
   }

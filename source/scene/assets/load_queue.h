@@ -19,13 +19,22 @@ struct LoadJob {
   std::vector<ModelFormat> formats;
   LoadProgress progress;
 
-  // The loading thread writes these, and then sets `isDone`.
+  // The loading thread writes these, and then calls `finish`.
   std::shared_ptr<const Blueprint> blueprint;
   Ref<Texture> texture;
   std::string error;
   /// They wait for the scene's thread, since a program's log sink need not be ready for others.
   std::vector<std::pair<LogLevel, std::string>> messages;
-  std::atomic<bool> isDone = false;
+
+  void finish();
+  void wait();
+  [[nodiscard]] bool isDone() const { return isDone_; }
+
+ private:
+  // GCC 12's std::atomic::wait can miss its notification.
+  std::mutex mutex_;
+  std::condition_variable finished_;
+  std::atomic<bool> isDone_ = false;
 };
 
 /// Runs loads in order, on a thread that starts with the first.
