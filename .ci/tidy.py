@@ -114,7 +114,7 @@ def check_singly(units: list[Unit]) -> list[str]:
 def check_joined(units: list[Unit]) -> str:
     """The findings name the units' own files and lines."""
     # A noexcept function is checked for escaping exceptions as main is.
-    texts = [MAIN.sub(rf"[[maybe_unused]] static int main{i}\1 noexcept {{", unit.text) for i, unit in enumerate(units)]
+    texts = [MAIN.sub(rf'extern "C" int main{i}\1 noexcept {{', unit.text) for i, unit in enumerate(units)]
     places = [f"{unit.file}:{line + 1}" for unit in units for line in range(unit.text.count("\n") + 1)]
     folders = [f"-iquote{folder}" for folder in sorted({unit.file.parent for unit in units})]
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=units[0].root / BUILD, suffix=".cpp") as joined:

@@ -26,10 +26,10 @@ void Budget::spend(std::uint64_t bytes) {
   }
 }
 
-LoadState::LoadState(const FileSystem& files, std::string_view modelPath, JobPool& pool, const LoadOptions& loadOptions)
+LoadState::LoadState(const FileSystem& files, std::string_view modelPath, JobPool& pool, LoadOptions loadOptions)
     : path(modelPath),
       jobs(pool),
-      options(loadOptions),
+      options(std::move(loadOptions)),
       record(files, modelPath),
       modelFile(record.readFirst(files)),
       finder(files, modelPath),
@@ -84,11 +84,11 @@ void LoadContext::reportProgress(double share) {
   advanceTo(std::clamp(share, 0.0, 1.0) * kShareRead);
 }
 
-void LoadContext::reportImageProgress(double share) {
+void LoadContext::reportImageProgress(double share) const {
   advanceTo(kShareRead + share * (kShareDecoded - kShareRead));
 }
 
-void LoadContext::advanceTo(double share) {
+void LoadContext::advanceTo(double share) const {
   if (state_.options.progress != nullptr) state_.options.progress->advanceTo(depth_ == 0 ? share : 0.0);
 }
 

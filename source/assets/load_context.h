@@ -65,7 +65,7 @@ class LoadContext final : public ModelFile {
   std::optional<ModelData> loadNested(std::string_view reference);
 
   /// Tells how many of the images are decoded, from 0 to 1. Otherwise like `reportProgress`.
-  void reportImageProgress(double share);
+  void reportImageProgress(double share) const;
   [[nodiscard]] std::span<const ModelFormat> getUserFormats() const;
 
   JobPool& jobs;
@@ -75,7 +75,7 @@ class LoadContext final : public ModelFile {
  private:
   LoadContext(const LoadContext& outer, const MountedFile& file);
 
-  void advanceTo(double share);
+  void advanceTo(double share) const;
 
   LoadState& state_;
   std::string path_;

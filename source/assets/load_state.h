@@ -13,7 +13,7 @@ namespace marsh {
 /// What a model shares with the models that it places.
 struct LoadState {
   /// Reads the model's own file.
-  LoadState(const FileSystem& files, std::string_view modelPath, JobPool& pool, const LoadOptions& loadOptions);
+  LoadState(const FileSystem& files, std::string_view modelPath, JobPool& pool, LoadOptions loadOptions);
 
   ByteSpan read(const MountedFile& file);
 

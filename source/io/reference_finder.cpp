@@ -15,8 +15,6 @@
 namespace marsh {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t kMaxReferenceLength = 4096;
 /// Links such as a -> . and A -> . would otherwise double the spellings with each part of a path.
 constexpr std::size_t kMaxSpellings = 16;
@@ -37,13 +35,13 @@ ReferenceFinder::ReferenceFinder(const FileSystem& files, std::string_view model
   mountedFolder_ = toMountPath(joinPaths(modelPath, "..")).value_or("");
   if (findInMounts(mounts_, modelPath)) return;
 
-  const fs::path model = toDiskPath(modelPath);
+  const std::filesystem::path model = toDiskPath(modelPath);
   ownFolder_ = std::make_shared<FolderMount>(model.has_parent_path() ? model.parent_path() : ".");
   // Under the root lies every file of the machine.
-  const fs::path parent = ownFolder_->getRoot().parent_path();
+  const std::filesystem::path parent = ownFolder_->getRoot().parent_path();
   parentFolder_ = parent.has_relative_path() ? std::make_shared<FolderMount>(parent) : ownFolder_;
   std::error_code error;
-  if (fs::is_symlink(model, error)) {
+  if (std::filesystem::is_symlink(model, error)) {
     linkedFolder_ = std::make_shared<FolderMount>(resolveLinks(model, error).parent_path());
   }
 }

@@ -7,7 +7,7 @@
 namespace marsh::shader {
 namespace {
 
-constexpr std::uint32_t kSignBit = 0x80000000u;
+constexpr std::uint32_t kSignMask = 0x80000000u;
 
 template <class T>
 std::uint32_t bitsOf(T value) {
@@ -42,9 +42,9 @@ std::uint32_t foldFloats(Op op, float a, float b) {
     case Op::Divide:
       return bitsOf(a / b);
     case Op::Negate:
-      return bitsOf(a) ^ kSignBit;
+      return bitsOf(a) ^ kSignMask;
     case Op::Abs:
-      return bitsOf(a) & ~kSignBit;
+      return bitsOf(a) & ~kSignMask;
     case Op::Floor:
       return bitsOf(std::floor(a));
     case Op::Sqrt:

@@ -14,7 +14,18 @@ namespace marsh::test {
 /// Writes an IBSP file field by field, from the format's description alone.
 class LevelWriter {
  public:
-  enum Lump { Entities, Shaders, Planes, Models = 7, Brushes, Sides, Vertices, Indices, Surfaces = 13, Lightmaps };
+  enum Lump {
+    Entities = 0,
+    Shaders = 1,
+    Planes = 2,
+    Models = 7,
+    Brushes = 8,
+    Sides = 9,
+    Vertices = 10,
+    Indices = 11,
+    Surfaces = 13,
+    Lightmaps = 14
+  };
 
   int version = 46;
   std::array<std::string, 17> lumps;

@@ -77,9 +77,4 @@ INSTANTIATE_TEST_SUITE_P(Fuzz, Corpus, testing::ValuesIn(getTargets().begin(), g
 
 }  // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming): GoogleTest sets the name.
-void PrintTo(const Target& target, std::ostream* stream) {
-  *stream << target.name;
-}
-
 }  // namespace marsh::fuzz

@@ -3,6 +3,7 @@
 #include <marshlight/assets/model_data.h>
 
 #include <functional>
+#include <ostream>
 
 #include "core/bytes.h"
 
@@ -16,6 +17,8 @@ struct Target {
   std::string_view name;
   /// Hands `bytes` to a parser, and uses the result. It may throw `Error`, and nothing else.
   void (*run)(std::string_view name, ByteSpan bytes, const ModelUse& use);
+
+  friend std::ostream& operator<<(std::ostream& stream, const Target& target) { return stream << target.name; }
 };
 
 std::span<const Target> getTargets();

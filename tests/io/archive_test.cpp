@@ -289,6 +289,7 @@ TEST_F(Archives, AnInnerOneHasTheLimitOfTheOutermost) {
 
 TEST_F(Archives, ThreadsReadOneFileOnTheDiskAtOnce) {
   std::vector<ZipEntry> entries;
+  entries.reserve(16);
   for (int i = 0; i < 16; ++i) entries.push_back({"File" + std::to_string(i), makeText(20'000, i), i % 2 * 8});
   folder.write("pack.zip", makeZip(entries));
   files.mount(folder / "pack.zip");

@@ -202,7 +202,7 @@ TEST_F(Loading, FramesGoOnWhileAModelLoads) {
 TEST_F(Loading, BackgroundLoadsEndInOrderAndReportFailures) {
   writeImage("a.png", kRed);
   std::vector<std::string> ends;
-  const auto note = [&](BackgroundLoad& load) { ends.push_back(load.getError().empty() ? "ok" : "failed"); };
+  const auto note = [&](BackgroundLoad& load) { ends.emplace_back(load.getError().empty() ? "ok" : "failed"); };
   scene.addModelInBackground(folder / "none.tri", note);
   const Ref<BackgroundLoad> texture = assets.loadTextureInBackground(folder / "a.png", note);
   const Ref<BackgroundLoad> unwatched = scene.addModelInBackground(folder / "other.tri");

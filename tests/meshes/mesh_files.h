@@ -64,7 +64,7 @@ class MeshFiles : public testing::Test {
 
   void addRow(std::string_view path, std::initializer_list<Color> pixels) {
     Image image({static_cast<int>(pixels.size()), 1});
-    std::copy(pixels.begin(), pixels.end(), image.getPixels().begin());
+    std::ranges::copy(pixels, image.getPixels().begin());
     files.addMemoryFile(path, encodePng(image));
   }
 

@@ -39,8 +39,9 @@ TEST_F(Stl, ZBecomesUpInBothForms) {
   for (const std::string& file : std::vector<std::string>{
            "solid\n" + kFacet + "endsolid",
            oneLine,
-           "\xef\xbb\xbf\r\nSOLID a\rFACET NORMAL -1.#IND nan 0\r\nOUTER LOOP\r\tVERTEX 1 2 3\rVERTEX +4. 5E0 6\r"
-           "VERTEX 7 8 -9\rENDLOOP\rENDFACET\rEND SOLID a\r",
+           std::string("\xef\xbb\xbf") +
+               "\r\nSOLID a\rFACET NORMAL -1.#IND nan 0\r\nOUTER LOOP\r\tVERTEX 1 2 3\rVERTEX +4. 5E0 6\r"
+               "VERTEX 7 8 -9\rENDLOOP\rENDFACET\rEND SOLID a\r",
            makeBinaryStl("", {0}),
            makeBinaryStl("solid, yet binary", {0x2020}),
            makeBinaryStl("solid", {0}) + "\r\n",

@@ -26,7 +26,7 @@ class Shelf {
   explicit Shelf(SceneManager& scene) : scene_(scene) {}
 
   template <class Kind>
-  Ref<Kind> put(const char* name, Ref<Kind> node) {
+  Ref<Kind> put(const char* name, const Ref<Kind>& node) {
     const int row = count_ / 6;
     node->setName(name);
     node->setPosition({static_cast<float>(count_++ % 6) - 2.5f, 1.0f - static_cast<float>(row), 0.0f});

@@ -135,7 +135,7 @@ void GlbFile::setOwn(JsonObject& object, const JsonObject& value) {
   object.set("extensions", extensions);
 }
 
-const std::string& GlbFile::checkName(const std::string& name) {
+std::string GlbFile::checkName(std::string name) {
   constexpr std::string_view kReplacement = "\xef\xbf\xbd";
   if (std::ranges::all_of(name, [](unsigned char letter) { return letter < 0x80; })) return name;
   const std::string stored = quote(name);

@@ -65,7 +65,7 @@ class GlbFile {
   void declare(const char* extension) { extensions_.insert(extension); }
 
   /// Warns if `name` is not UTF-8.
-  const std::string& checkName(const std::string& name);
+  std::string checkName(std::string name);
   void warn(std::string message) { warnings_.insert(std::move(message)); }
   [[nodiscard]] const std::set<std::string>& getWarnings() const { return warnings_; }
 

@@ -112,7 +112,7 @@ std::string toAttributeKey(std::string_view name) {
 
 std::size_t MeshWriter::add(std::span<const Part> parts, std::size_t targetCount, std::size_t jointCount) {
   JsonList primitives;
-  std::vector<std::string_view> names(targetCount);
+  std::vector<std::string> names(targetCount);
   for (const Part& part : parts) {
     primitives.add(describePrimitive(part, targetCount, jointCount));
     for (std::size_t i = 0; i < std::min(targetCount, part.mesh->morphTargets.size()); ++i) {
@@ -121,7 +121,7 @@ std::size_t MeshWriter::add(std::span<const Part> parts, std::size_t targetCount
   }
   JsonObject mesh;
   mesh.set("primitives", primitives);
-  if (!std::ranges::all_of(names, &std::string_view::empty)) mesh.set("extras", JsonObject().set("targetNames", names));
+  if (!std::ranges::all_of(names, &std::string::empty)) mesh.set("extras", JsonObject().set("targetNames", names));
   return meshes_.addOnce(mesh);
 }
 
@@ -279,6 +279,7 @@ void MeshWriter::addJoints(const MeshData& mesh, Geometry& geometry) {
 
 template <class T>
 const std::vector<T>& MeshWriter::makeFinite(const std::vector<T>& values, std::string_view kind) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the model or the file holds them.
   if (areFinite(values)) return values;
   file_.warn(fmt::format("numbers that are not finite in a mesh's {} are stored as 0", kind));
   std::vector<T> finite = values;

@@ -86,7 +86,8 @@ ParticleEmitter readEmitter(const SceneNode& node) {
     return toSpriteColor(attributes.getColor(name, glm::vec4(1.0f)), node.getMaterial());
   };
   return {.rate = static_cast<float>(attributes.getInt("MinParticlesPerSecond", 5, 1, most) + most) / 2.0f,
-          .spread = std::min(glm::radians(std::abs(attributes.getNumber("MaxAngleDegrees", 0.0f))), 3.14159f),
+          .spread = std::min(glm::radians(std::abs(attributes.getNumber("MaxAngleDegrees", 0.0f))),
+                             std::numbers::pi_v<float>),
           .lifetime =
               makeRange(shortest / kTicks, std::max(attributes.getNumber("MaxLifeTime", 4000.0f), shortest) / kTicks),
           .size = makeRange(readSide(attributes, "MinStartSize", side), readSide(attributes, "MaxStartSize", side)),

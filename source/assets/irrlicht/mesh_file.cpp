@@ -42,9 +42,9 @@ class WordList {
   [[noreturn]] void failShort() const { fail("it has fewer than the {} {} that it states", count_, name_); }
   [[nodiscard]] std::uint32_t toIndex(std::string_view word) const {
     std::uint32_t index = 0;
-    const char* const end = word.data() + word.size();
-    const auto [stop, error] = std::from_chars(word.data(), end, index);
-    if (error != std::errc() || stop != end) fail("\"{}\" in its {} is not a whole number", word.substr(0, 40), name_);
+    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), index);
+    if (error != std::errc() || stop != word.data() + word.size())
+      fail("\"{}\" in its {} is not a whole number", word.substr(0, 40), name_);
     return index;
   }
 

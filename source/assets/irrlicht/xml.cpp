@@ -128,11 +128,10 @@ std::string_view shortenToFind(LoadContext& context, std::string_view reference,
 
 std::string_view takeWord(std::string_view& text, bool endsAtComma) {
   const auto isGap = [=](char letter) { return isBlank(letter) || (endsAtComma && letter == ','); };
-  const char* const end = text.data() + text.size();
-  const char* const first = std::find_if_not(text.data(), end, isGap);
-  const char* const last = std::find_if(first, end, isGap);
-  text = {last, end};
-  return {first, last};
+  text.remove_prefix(std::ranges::find_if_not(text, isGap) - text.begin());
+  const std::string_view word(text.begin(), std::ranges::find_if(text, isGap));
+  text.remove_prefix(word.size());
+  return word;
 }
 
 float readNumber(std::string_view word) {
@@ -148,9 +147,8 @@ float readNumber(std::string_view word) {
 
 glm::vec4 readPackedColor(std::string_view word) {
   std::uint32_t bits = 0;
-  const char* const end = word.data() + word.size();
-  const auto [stop, error] = std::from_chars(word.data(), end, bits, 16);
-  if (error != std::errc() || stop != end) fail("\"{}\" is not a colour", word.substr(0, 40));
+  const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), bits, 16);
+  if (error != std::errc() || stop != word.data() + word.size()) fail("\"{}\" is not a colour", word.substr(0, 40));
   return glm::vec4(bits >> 16 & 0xff, bits >> 8 & 0xff, bits & 0xff, bits >> 24) / 255.0f;
 }
 

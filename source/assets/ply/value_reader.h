@@ -24,7 +24,8 @@ class ValueReader {
     item_ = 0;
     std::size_t least = isText() ? 1 : 0;
     for (const Property& property : element.properties) {
-      least += isText() ? (property.countType ? 0 : 1) : getSize(property.countType.value_or(property.type));
+      const std::size_t letters = property.countType ? 0 : 1;
+      least += isText() ? letters : getSize(property.countType.value_or(property.type));
     }
     if (element.count > getRemaining() / least) {
       fail("it is cut short: its {} bytes that are left cannot hold the {} items of the element {}", getRemaining(),

@@ -124,7 +124,7 @@ std::string TextScanner::readName() {
     const char* const gapStart = at_;
     const std::string_view word = readWord();
     if (word.empty() || (word == "#" && !name.empty())) return name;
-    const std::string_view gap(gapStart, word.data());
+    const std::string_view gap(gapStart, &word.front());
     if (!name.empty()) name += gap.find('\\') == std::string_view::npos ? gap : " ";
     name += word;
   }

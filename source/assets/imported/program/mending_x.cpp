@@ -16,7 +16,16 @@ namespace {
 constexpr std::size_t kXHeaderSize = 16;
 
 /// What each piece of a binary file starts with.
-enum class XPiece : std::uint16_t { Name = 1, String, Integer, Guid = 5, Integers, Floats, Open = 10, Close };
+enum class XPiece : std::uint16_t {
+  Name = 1,
+  String = 2,
+  Integer = 3,
+  Guid = 5,
+  Integers = 6,
+  Floats = 7,
+  Open = 10,
+  Close = 11
+};
 
 using Numbers = std::vector<std::uint32_t>;
 
