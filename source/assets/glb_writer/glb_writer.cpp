@@ -123,7 +123,7 @@ std::vector<std::uint8_t> writeGlb(const ModelData& model, JobPool& jobs,
 void checkLoadsAgain(std::vector<std::uint8_t>& file, JobPool& jobs, const std::function<void(ModelData)>& use) try {
   constexpr std::string_view kName = "saved.glb";
   FileSystem files;
-  // A file may be large, so it is lent and not copied.
+  // A file may be large, so the copy that the loader reads takes its place.
   files.addMemoryFile(kName, std::move(file));
   LoadState state(files, kName, jobs, {});
   LoadContext context(state);
