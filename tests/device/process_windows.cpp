@@ -22,7 +22,10 @@ std::string quote(const std::string& word) {
 
 Handle createOutput(const std::string& path) {
   SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
-  return Handle(CreateFileW(win32::toWide(path).c_str(), GENERIC_WRITE, 0, &inherited, CREATE_ALWAYS, 0, nullptr));
+  // Wine's desktop inherits the file from a program that happens to start it, and outlives that.
+  constexpr DWORD kShared = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+  return Handle(
+      CreateFileW(win32::toWide(path).c_str(), GENERIC_WRITE, kShared, &inherited, CREATE_ALWAYS, 0, nullptr));
 }
 
 /// Windows keeps handles within 32 bits.
