@@ -239,6 +239,21 @@ TEST_F(Loading, AFrameThatHasSpentItsTimeHandsOverNoMore) {
   EXPECT_EQ(scene.getRootNode()->getChildren().size(), 2U);
 }
 
+TEST_F(Loading, LoadsOfOneFileThatOverlapShareIt) {
+  std::promise<void> mayFinish;
+  whileLoading = [this, finish = mayFinish.get_future().share()](ModelFile& file) {
+    if (loads > 1) return;
+    file.reportProgress(0.5);
+    finish.wait();
+  };
+  const Ref<BackgroundLoad> load = assets.loadModelInBackground(path);
+  while (load->getProgress() == 0.0) device->run();
+  const Ref<ModelNode> model = scene.addModel(path);
+  mayFinish.set_value();
+  EXPECT_EQ(getMesh(load->getModel()), getMesh(model));
+  EXPECT_EQ(loads, 2);
+}
+
 TEST_F(Loading, CancellingOrClosingTheDeviceEndsALoad) {
   whileLoading = [](ModelFile& file) {
     for (;; std::this_thread::yield()) file.reportProgress(0.1);

@@ -39,6 +39,11 @@ std::shared_ptr<const Blueprint> AssetStore::getModel(const std::string& path, J
   }
 
   lock.lock();
+  // Another thread may have loaded it meanwhile.
+  if (const auto rival = models_.find(path); rival != models_.end() && rival->second.formatCount == formatCount) {
+    std::shared_ptr<const Blueprint> shared = rival->second.blueprint.lock();
+    if (shared && rival->second.record != known.record && rival->second.record->isCurrent(files_)) return shared;
+  }
   if (generation == generation_) models_[path] = {blueprint, options.record, formatCount};
   if (models_.size() >= sweepAt_) {
     std::erase_if(models_, [](const auto& entry) { return entry.second.blueprint.expired(); });
@@ -60,6 +65,10 @@ Ref<Texture> AssetStore::getTexture(const std::string& path) try {
   }
 
   lock.lock();
+  // Another thread may have loaded it meanwhile.
+  if (const auto rival = textures_.find(path); rival != textures_.end()) {
+    if (rival->second.record != entry.record && rival->second.record->isCurrent(files_)) entry = rival->second;
+  }
   entry.lastUse = ++uses_;
   if (generation == generation_) textures_[path] = entry;
   return entry.texture;
