@@ -210,6 +210,8 @@ void loadTextures(Answer& answer, LoadContext& context) {
 
 ModelData readAnswer(ByteSpan bytes, LoadContext& context, const ZippedCollada* archive) {
   Answer answer = AnswerReader(bytes, context.geometryBudget).read();
+  // A zero would cut the message short.
+  std::ranges::replace(answer.failure, '\0', '?');
   if (!answer.failure.empty()) fail("{}", answer.failure);
   checkNodes(answer.model, context.geometryBudget);
   checkCamerasAndLights(answer.model);
